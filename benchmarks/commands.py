@@ -4,7 +4,7 @@ import shutil
 import tempfile
 from pathlib import Path
 
-from benchmarks.grading import ROOT, timed
+from benchmarks.timing import ROOT, timed
 
 
 def main() -> None:
@@ -15,17 +15,21 @@ def main() -> None:
         for file in ("_config.yml", "_toc.yml"):
             shutil.copy(ROOT / file, course)
 
-        def report(what: str, *arguments: str) -> None:
-            print(f"{what}: {timed(course, 'trainlab', *arguments)[0]:.2f} s", flush=True)
+        def report(what: str, *arguments: str, status: int = 0) -> None:
+            seconds = timed(course, "trainlab", *arguments, status=status).seconds
+            print(f"{what}: {seconds:.2f} s", flush=True)
 
         report("help", "--help")
+        report("error in the arguments", "grade", "nowhere", status=2)
         report("release of one sheet", "release", "dropout", "--solved", "worked")
         report("check of one sheet", "check", "worked/en/dropout/dropout.ipynb")
+        report("check of all 18 blank sheets", "check", "exercises", status=1)
         report("book, first build", "book")
         report("book, unchanged", "book")
         with (course / "book" / "recipe.md").open("a", encoding="utf-8") as chapter:
             chapter.write("\nOne more paragraph.\n")
         report("book, one paragraph edited", "book")
+        report("PDFs of the built book", "book", "--pdf")
 
 
 if __name__ == "__main__":

@@ -1,157 +1,85 @@
 """`trainlab grade` against stock `nbgrader autograde`, on the same notebooks in the same run.
 
-python -m benchmarks.grading [--count 100] [--baseline 10] [--jobs N ...] [SHEET ...]
+python -m benchmarks.grading [SHEET ...]
 
-All hand-ins differ, and a third have a known mistake. Both graders skip the experiment, and the
-challenge is left blank. Each run of ours starts from an empty folder.
+Both graders skip the experiment, and the challenge is left blank. Each run starts from an empty
+folder. The floor is the CPU time of the hand-ins' cells in a process that has run them before.
 """
 
 import argparse
-import csv
-import json
-import os
-import random
 import statistics
-import subprocess
-import sysconfig
 import tempfile
-import time
-from contextlib import suppress
+from itertools import islice
 from pathlib import Path
-
-import psutil
 
 from autograder.running.engine import Engine
 from autograder.running.steps import Step
-from autograder.sheets.released import Released, catalogue, grade_id
-from autograder.sheets.source import Sheet, Task, read_sheet, worked
+from benchmarks.classes import SHEETS, Class, column, grade
+from benchmarks.timing import timed
 from trainlab import files
 
-ROOT = Path(__file__).resolve().parent.parent
+OURS, THEIRS, FLOOR = 100, 10, 10  # hand-ins
 
 
-def timed(folder: Path, *command: object) -> tuple[float, float]:
-    """Seconds, and the most megabytes that any one of its processes held."""
-    path = sysconfig.get_path("scripts") + os.pathsep + os.environ["PATH"]
-    start, peak = time.perf_counter(), 0
-    with tempfile.TemporaryFile() as log:
-        process = subprocess.Popen(
-            list(map(str, command)),
-            cwd=folder,
-            env=os.environ | {"PATH": path},
-            stdout=log,
-            stderr=log,
-        )
-        while True:
-            with suppress(subprocess.TimeoutExpired):
-                process.wait(0.5)
-                break
-            with suppress(psutil.Error):
-                root = psutil.Process(process.pid)
-                peak = max(peak, *(it.memory_info().rss for it in [root, *root.children(True)]))
-        if process.returncode:
-            log.seek(0)
-            raise RuntimeError(log.read().decode())
-    return time.perf_counter() - start, peak / 2**20
-
-
-def graded_tasks(sheet: Sheet, released: Released) -> list[Task]:
-    pairs = zip(sheet.tasks, released.tasks, strict=True)
-    return [task for task, public in pairs if public.key.rules[0].kind != "score"]
-
-
-def write_class(folder: Path, sheet: Sheet, editions: dict[str, Released], count: int) -> None:
-    rng = random.Random(sheet.name)
-    for index in range(count):
-        released = rng.choice(list(editions.values()))
-        tasks = graded_tasks(sheet, released)
-        answers = {
-            task.name: rng.choice([task.reference, *(it.code for it in task.alternatives)])
-            for task in tasks
-        }
-        if index % 3 == 2:
-            task = rng.choice(tasks)
-            answers[task.name] = rng.choice(task.mistakes).code
-        cells = [
-            cell | {"source": f"student = {index}\n{worked(answers[grade_id(cell)])}"}
-            if grade_id(cell) in answers
-            else cell
-            for cell in released.cells
-        ]
-        target = folder / f"s{index:04}" / sheet.name / f"{sheet.name}.ipynb"
-        files.write(target, json.dumps(released.notebook | {"cells": cells}))
-
-
-def stock(
-    folder: Path, sheet: Sheet, editions: dict[str, Released], count: int
-) -> tuple[float, dict[str, float]]:
+def stock(folder: Path, students: Class, size: int) -> tuple[float, dict[str, float]]:
     """Seconds per hand-in, and the points."""
-    files.write(
-        folder / "source" / sheet.name / f"{sheet.name}.ipynb", editions["en"].path.read_bytes()
-    )
-    write_class(folder / "submitted", sheet, editions, count)
-    timed(folder, "nbgrader", "generate_assignment", sheet.name)
-    seconds, _ = timed(folder, "nbgrader", "autograde", sheet.name)
+    name = students.name
+    sheet = students.editions["en"].path.read_bytes()
+    files.write(folder / "source" / name / f"{name}.ipynb", sheet)
+    students.write(folder / "submitted", size)
+    timed(folder, "nbgrader", "generate_assignment", name)
+    seconds = timed(folder, "nbgrader", "autograde", name).seconds
     timed(folder, "nbgrader", "export")
-    return seconds / count, points(folder / "grades.csv", "student_id", "score")
+    return seconds / size, column(folder, "score", "student_id")
 
 
-def points(path: Path, student: str, column: str) -> dict[str, float]:
-    with path.open(encoding="utf-8", newline="") as file:
-        return {row[student]: float(row[column]) for row in csv.DictReader(file)}
-
-
-def floor(sheet: Sheet, released: Released) -> list[float]:
-    """CPU seconds of each task's cells in a process that has run them before."""
-    steps = [
-        step
-        for task in graded_tasks(sheet, released)
-        for step in (Step("code", task.reference), Step("test", task.test, seed=1))
-    ]
+def cells(students: Class) -> tuple[float, float]:
+    """Mean CPU seconds of a hand-in's cells: in a fresh worker, and when they run there again."""
+    first, again = [], []
     with Engine(sandboxed=True) as engine:
-        outcomes = engine.run([Step("code", sheet.setup), *steps, *steps])[-len(steps) :]
-    return [
-        code.seconds + test.seconds
-        for code, test in zip(outcomes[::2], outcomes[1::2], strict=True)
-    ]
+        for _, answers in islice(students.answers(), FLOOR):
+            steps = [Step("code", students.sheet.setup)]
+            for task in students.tasks:
+                steps += [Step("code", answers[task.name]), Step("test", task.test, seed=1)]
+            seconds = [outcome.seconds for outcome in engine.run(steps * 2)]
+            first.append(sum(seconds[: len(steps)]))
+            again.append(sum(seconds[len(steps) :]))
+    return statistics.mean(first), statistics.mean(again)
+
+
+def measure(folder: Path, students: Class) -> tuple[float, float]:
+    """Prints a row, and returns the ratios with two jobs and with one."""
+    fresh, floor = cells(students)
+    baseline, theirs = stock(folder / "stock", students, THEIRS)
+    hand_ins = students.write(folder / "class", OURS)
+    two, one = (grade(hand_ins, folder / str(jobs), jobs).seconds / OURS for jobs in (2, 1))
+    ours = column(folder / "2")
+    if differing := [student for student in theirs if ours[student] != theirs[student]]:
+        print(f"nbgrader gives other points to {differing}")
+    their_single, _ = stock(folder / "single", students, 1)
+    our_single = grade(folder / "single" / "submitted", folder / "single-out").seconds
+    print(
+        f"| {students.name} | {baseline:.2f} | {two:.3f} | {baseline / two:.1f} "
+        f"| {one:.3f} | {baseline / one:.1f} | {floor:.3f} | {fresh:.3f} "
+        f"| {their_single:.1f} | {our_single:.1f} |",
+        flush=True,
+    )
+    return baseline / two, baseline / one
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("sheets", nargs="*")
-    parser.add_argument("--count", type=int, default=100)
-    parser.add_argument("--baseline", type=int, default=10, help="0 leaves the baseline out")
-    parser.add_argument("--jobs", type=int, nargs="+", default=[2])
-    arguments = parser.parse_args()
-    released, ratios = catalogue(ROOT / "exercises"), []
-    for name in arguments.sheets or released:
-        sheet, editions = read_sheet(ROOT / "solutions" / name), released[name]
-        tasks = floor(sheet, editions["en"])
-        print(f"{name}: floor {sum(tasks):.3f} s, slowest task {max(tasks):.3f} s")
+    parser.add_argument("sheets", nargs="*", default=SHEETS)
+    print(
+        "| Sheet | nbgrader | 2 jobs | Ratio | 1 job | Ratio | Floor | Fresh worker "
+        "| One hand-in, nbgrader | trainlab |"
+    )
+    ratios = []
+    for name in parser.parse_args().sheets:
         with tempfile.TemporaryDirectory() as scratch:
-            folder = Path(scratch)
-            baseline, theirs = 0.0, dict[str, float]()
-            if arguments.baseline:
-                baseline, theirs = stock(folder / "stock", sheet, editions, arguments.baseline)
-                print(f"  nbgrader {baseline:.2f} s per hand-in")
-            write_class(folder / "class", sheet, editions, arguments.count)
-            for jobs in arguments.jobs:
-                out = folder / f"out-{jobs}"
-                command = ("trainlab", "grade", folder / "class", "--out", out, "--jobs", jobs)
-                (seconds, peak), (again, _) = timed(ROOT, *command), timed(ROOT, *command)
-                ours, each = (
-                    points(out / "grades.csv", "student", "points"),
-                    seconds / arguments.count,
-                )
-                same = sum(ours[student] == theirs[student] for student in theirs)
-                print(
-                    f"  --jobs {jobs}: {each:.3f} s per hand-in, ratio {baseline / each:.1f}, "
-                    f"{peak:.0f} MB, again {again:.1f} s, same points {same}/{len(theirs)}",
-                    flush=True,
-                )
-                ratios += [baseline / each] * (jobs == arguments.jobs[0])
-    if arguments.baseline:
-        print(f"geometric mean {statistics.geometric_mean(ratios):.1f}, lowest {min(ratios):.1f}")
+            ratios.append(measure(Path(scratch), Class(name)))
+    two, one = map(statistics.geometric_mean, zip(*ratios, strict=True))
+    print(f"Geometric mean: {two:.1f} with two jobs, {one:.1f} with one")
 
 
 if __name__ == "__main__":

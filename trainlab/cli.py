@@ -18,6 +18,8 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")  # a legacy code page lacks some characters
     arguments = parse(sys.argv[1:])
+    # nbformat would import this optional checker of IRIs, which compiles grammars for two seconds.
+    sys.modules["rfc3987_syntax"] = None  # type: ignore[assignment]
     try:
         sys.exit(arguments.command(arguments))
     except (UserError, OSError) as error:

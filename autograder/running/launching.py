@@ -86,6 +86,7 @@ def _environment(home: Path) -> dict[str, str]:
         "PYTHONUSERBASE": site.getuserbase(),
         "MPLCONFIGDIR": str(user_cache_path("trainlab", ensure_exists=True)),
         "MPLBACKEND": "agg",
+        "GLIBC_TUNABLES": "glibc.malloc.hugetlb=1",  # huge pages make forks cheaper
         "PATH": os.defpath,
         "PYTHONHASHSEED": "0",
         "PYTHONUTF8": "1",

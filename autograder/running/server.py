@@ -18,16 +18,13 @@ import psutil
 from autograder.running import sandbox, worker
 from trainlab.startup import load_keras
 
-# Imports only: after its first operation TensorFlow has threads, and a fork would hang.
 _WARM = """landlock pyseccomp numpy.random trainlab.data trainlab.experiments trainlab.plots
 autograder.checks.challenge"""
 
 
 def main(control: socket.socket) -> None:
     gc.disable()
-    load_keras()
-    for module in _WARM.split():
-        importlib.import_module(module)
+    _warm_up()
     gc.freeze()
     gc.enable()
     signal.signal(signal.SIGCHLD, signal.SIG_IGN)
@@ -43,6 +40,16 @@ def main(control: socket.socket) -> None:
         for pipe in pipes:
             os.close(pipe)
         control.send(str(pid).encode())
+
+
+def _warm_up() -> None:
+    """Nothing is computed: after its first operation TensorFlow has threads, and a fork hangs."""
+    load_keras()
+    for module in _WARM.split():
+        importlib.import_module(module)
+    from tensorflow.python.framework import kernels
+
+    kernels.get_registered_kernels_for_op("Add")  # builds the table of all kernels
 
 
 def _become_worker(pipes: list[int], scratch: Path) -> None:
