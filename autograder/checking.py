@@ -2,6 +2,7 @@
 
 import json
 import textwrap
+from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import asdict
@@ -18,13 +19,14 @@ from autograder.running.engine import Engine, cores
 from autograder.sheets.keyrings import PublicKeyring
 from autograder.sheets.released import Catalogue, Released, catalogue
 from trainlab import workspace
+from trainlab.contents import course_folder, in_book_order
 from trainlab.errors import UserError
-from trainlab.language import pick, speaking, tr
+from trainlab.language import current, pick, speaking, tr
 
 
 def check_notebooks(paths: list[Path], as_json: bool) -> bool:
     """Whether every sheet has all its automatic points."""
-    sheets = catalogue(workspace.course_folder() / "exercises")
+    sheets = catalogue(course_folder() / "exercises")
     found = {path: _read(path, sheets) for path in paths if not path.is_dir()}
     for folder in filter(Path.is_dir, paths):
         found |= _in_folder(folder, sheets)
@@ -36,22 +38,32 @@ def check_notebooks(paths: list[Path], as_json: bool) -> bool:
     if as_json:
         print(json.dumps([_plain(path, result) for path, result in results.items()], indent=2))
     else:
+        for sheet in (it.sheet for it in found.values()):
+            if sheets.get(sheet.name, {}).get(sheet.language, sheet) is not sheet:
+                print(workspace.update_advice(sheet.name))
         _print(results, details=not any(path.is_dir() for path in paths))
     return all(task.verdict.status == "passed" for it in results.values() for task in it.tasks)
 
 
 def _in_folder(folder: Path, sheets: Catalogue) -> dict[Path, Rebuilt]:
-    found = {}
+    """Every copy of a sheet that was worked on, and one copy of each other sheet."""
+    copies: dict[str, dict[Path, Rebuilt]] = defaultdict(dict)
     for path in sorted(folder.rglob("*.ipynb")):
         if not any(part.startswith((".", "_")) for part in path.relative_to(folder).parts):
             try:
-                found[path] = _read(path, sheets)
+                rebuilt = _read(path, sheets)
+                copies[rebuilt.sheet.name][path] = rebuilt
             except UserError:
                 if path.stem in sheets and path.parent.name == path.stem:
                     raise
-    if not found:
+    if not copies:
         raise UserError(tr(f"In {folder} liegt kein Übungsblatt.", f"{folder} holds no sheet."))
-    return dict(sorted(found.items(), key=lambda item: workspace.position(item[1].sheet.name)))
+    found: dict[Path, Rebuilt] = {}
+    for name in in_book_order(set(copies)):
+        own = {path: it for path, it in copies[name].items() if not it.is_model} or copies[name]
+        blank = min(own, key=lambda path: own[path].sheet.language != current())
+        found |= {path: it for path, it in own.items() if it.work} or {blank: own[blank]}
+    return found
 
 
 def _read(path: Path, sheets: Catalogue) -> Rebuilt:

@@ -3,7 +3,7 @@
 import sys
 from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor, as_completed
-from dataclasses import astuple, dataclass
+from dataclasses import dataclass
 from datetime import datetime, timedelta
 from pathlib import Path
 
@@ -14,10 +14,10 @@ from autograder.grader import Grader, input_digest, stored_hand_in
 from autograder.handins import archives, intake, lms, people, times
 from autograder.handins.intake import HandIn, Sender
 from autograder.handins.worksheet import read_worksheet
-from autograder.marks import tables, uploads
+from autograder.marks import uploads
 from autograder.marks.course import Course
-from autograder.marks.totals import Standing, standings
-from autograder.reports import feedback, overview
+from autograder.reports import overview
+from autograder.reports.writing import write_reports
 from autograder.running.engine import Engine
 from trainlab import files
 from trainlab.errors import UserError
@@ -95,7 +95,7 @@ def _grade_delivery(
     for sheet, by_sender in arrivals.items():
         gradebook.set_times(sheet, by_sender)
 
-    sheets = publish(course)
+    sheets = write_reports(course)
     print(tr(f"Neu bewertet: {count}", f"Newly graded: {count}"))
     print(overview.summary(sheets, gradebook.moves()))
     for stray in delivery.strays[:10]:
@@ -119,28 +119,6 @@ def _grade_delivery(
             )
         )
     gradebook.forget_moves()
-
-
-def publish(course: Course) -> dict[str, list[Standing]]:
-    """Write everything that follows from the gradebook."""
-    names = sorted({sheet for _, sheet in course.gradebook.digests()})
-    sheets = {name: standings(course, name) for name in names}
-    # A file of no known sheet stops mattering once that student has handed in something readable.
-    readable = {it.student for found in sheets.values() for it in found if it.parts}
-    if unknown := [it for it in sheets.pop(intake.UNKNOWN_SHEET, []) if it.student not in readable]:
-        sheets[intake.UNKNOWN_SHEET] = unknown
-    everyone = [standing for found in sheets.values() for standing in found]
-    for standing in everyone:
-        if standing.result:
-            folder = course.folder("feedback", standing.student, standing.sheet)
-            files.write(folder / f"{standing.sheet}.html", feedback.page(course, standing))
-            _copy_exchange_files(course, standing)
-    files.write(course.out / "grades.csv", tables.grades(everyone))
-    semester = tables.semester(everyone, course.settings.pass_threshold)
-    header = ["student", "name", "points", "max_points", "verdict"]
-    files.write(course.out / "semester.csv", tables.as_csv(header, map(astuple, semester)))
-    files.write(course.out / "class.html", overview.class_page(course, sheets))
-    return sheets
 
 
 def _grade_changed(grader: Grader, hand_ins: list[HandIn], jobs: int, origin: Path) -> int:
@@ -219,13 +197,3 @@ def _arrival(course: Course, sender: Sender, hand_in: HandIn, trust_file: bool) 
                     both("timestamp.txt ist nicht lesbar.", "timestamp.txt cannot be read.")
                 )
     return sender.time
-
-
-def _copy_exchange_files(course: Course, standing: Standing) -> None:
-    """`nbgrader release_feedback` finds the student's submission by these."""
-    where = standing.student, standing.sheet
-    for name in ("timestamp.txt", "submission_secret.txt"):
-        source = course.folder("submitted", *where) / name
-        if source.is_file() and not source.is_symlink():
-            for step in ("autograded", "feedback"):
-                files.write(course.folder(step, *where) / name, source.read_bytes())

@@ -108,7 +108,7 @@ def _hand_in(course: Course, student: str, sheet: str, path: Path) -> intake.Han
     found = intake.survey(sender.files, course.sheets)
     (hand_in,) = intake.hand_ins(sender, found, course.sheets, sheet, only_main=True)
     # What `trainlab grade` found out about the other files and the team still holds.
-    for earlier in course.gradebook.results(student=student, sheet=sheet):
+    for earlier in list(course.gradebook.results(student=student, sheet=sheet)):
         if earlier.checksum == hand_in.checksum:
             return replace(stored_hand_in(course, earlier), file=hand_in.file)
     return hand_in

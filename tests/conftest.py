@@ -54,17 +54,31 @@ def course(tmp_path):
     return make_course(tmp_path / "Kurs Größe")
 
 
+@pytest.fixture(scope="session")
+def clone(tmp_path_factory):
+    """A copy of the course with its book built, and with the answers of one sheet only."""
+    folder = tmp_path_factory.mktemp("clone") / "Kurs für alle"
+    generated = shutil.ignore_patterns(".*", "_build", "__pycache__")
+    for part in ("autograder", "benchmarks", "book", "chapters", "exercises", "tests", "trainlab"):
+        shutil.copytree(ROOT / part, folder / part, ignore=generated)
+    shutil.copytree(ROOT / "solutions/dropout", folder / "solutions/dropout")
+    for file in filter(Path.is_file, ROOT.iterdir()):
+        shutil.copy(file, folder)
+    command(folder, "trainlab", "book", PYTHONPATH=str(folder))
+    return folder
+
+
+def environment(**variables):
+    path = SCRIPTS + os.pathsep + os.environ["PATH"]
+    return os.environ | {"PATH": path, "LC_ALL": "C.UTF-8"} | variables
+
+
 def command(folder, *arguments, status=0, **variables):
     """Run one of the environment's programs as a user would."""
-    environment = {
-        **os.environ,
-        "PATH": SCRIPTS + os.pathsep + os.environ["PATH"],
-        "LC_ALL": "C.UTF-8",
-    }
     result = subprocess.run(
         [os.path.join(SCRIPTS, arguments[0]), *map(str, arguments[1:])],
         cwd=folder,
-        env=environment | variables,
+        env=environment(**variables),
         capture_output=True,
         encoding="utf-8",
         errors="replace",

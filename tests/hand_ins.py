@@ -33,6 +33,7 @@ class Notebook:
     def insert(self, after, source, kind="code"):
         cell = {
             "cell_type": kind,
+            "id": f"own-{len(self.cells)}",
             "metadata": {},
             "source": source,
             "outputs": [],

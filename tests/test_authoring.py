@@ -60,6 +60,23 @@ def test_release_refuses_and_names_the_task(tmp_path, engine, old, new, reason):
     assert not (tmp_path / "exercises").exists()
 
 
+@pytest.mark.parametrize("folder", ["exercises", "worked"])
+@pytest.mark.parametrize(
+    "notebook", [Notebook(), Notebook(solved=False).insert("mask", "mine = 1"), b"{cut off"]
+)
+def test_release_never_overwrites_work(course, folder, notebook):
+    path = f"{folder}/en/dropout/dropout.ipynb"
+    save(course, {path: notebook})
+    with pytest.raises(UserError, match="has been edited"):
+        release.release(course, [], solved=course / "worked")
+    assert (course / path).read_bytes() == bytes(notebook)
+
+
+def test_worked_sheets_stay_out_of_exercises(course):
+    with pytest.raises(UserError, match="students get"):
+        release.release(course, [], solved=course / "exercises")
+
+
 def test_strict_mode_fails_a_worked_sheet_that_misses_a_point(monkeypatch):
     namespace = {}
     notebook = Notebook(classic=TASKS["classic"].mistakes[0].code)

@@ -7,10 +7,11 @@ import pytest
 from conftest import ROOT
 
 from trainlab import editions
+from trainlab.contents import page_names
 from trainlab.errors import UserError
 from trainlab.language import LANGUAGES
 from trainlab.publishing import markup
-from trainlab.publishing.pages import Page, page_names
+from trainlab.publishing.pages import Page
 
 PAGES = page_names(ROOT)
 CHAPTERS = PAGES[1:10]

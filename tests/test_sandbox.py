@@ -11,6 +11,7 @@ from conftest import ROOT, command, grades
 from hand_ins import FULL, MASK, Notebook, cases, save
 
 from autograder.running import engine as engines
+from autograder.running import watching
 from autograder.running.steps import Step
 from trainlab.errors import UserError
 
@@ -103,7 +104,7 @@ print(os.getpid(), os.getcwd())"""
     ],
 )
 def test_a_stop_costs_only_its_step(engine, monkeypatch, code, reason, seconds):
-    monkeypatch.setattr(engines, "MAX_MEMORY", 900 * 2**20)
+    monkeypatch.setattr(watching, "MAX_MEMORY", 900 * 2**20)
     steps = [Step("code", "x = 1"), Step("code", code, seconds=seconds), Step("code", "print(x)")]
     assert [(it.stopped, it.output) for it in engine.run(steps)] == [
         ("", ""),

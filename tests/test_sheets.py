@@ -11,7 +11,7 @@ from spelling import needs_hunspell, unknown_words
 
 from autograder.judging.judge import judge
 from autograder.running.steps import run_here
-from autograder.sheets import keys, release
+from autograder.sheets import keys, proving
 from autograder.sheets.released import catalogue
 from autograder.sheets.source import read_sheet, sheet_folders
 from trainlab.language import LANGUAGES, pick, speaking
@@ -45,7 +45,7 @@ def test_checks_hold_under_other_seeds(name):
     for task, start in itertools.product(sheet.tasks, range(100, 100 * (SEEDS + 1), 100)):
         key, _ = keys.unseen_key(run_here, sheet, task, public[task.name], range(start, start + 30))
         key = keys.with_mistakes(run_here, sheet, task, key)
-        faults = release.faults(run_here, sheet, task, key)
+        faults = proving.faults(run_here, sheet, task, key)
         found += [f"{task.name}, seed {key.seed}: {fault}" for fault in faults]
         assert judge(key, public[task.name].expected).points == 0, task.name
     assert not found, "\n".join(found)

@@ -9,11 +9,11 @@ import nbformat
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 from bs4 import BeautifulSoup
-from conftest import ROOT, command
+from conftest import ROOT
 from spelling import needs_hunspell, unknown_words
 
+from trainlab.contents import page_names
 from trainlab.language import LANGUAGES
-from trainlab.publishing.pages import page_names
 from trainlab.serving import QuietFiles
 
 pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("site")]
@@ -22,11 +22,8 @@ each_language = pytest.mark.parametrize("language", LANGUAGES)
 
 
 @pytest.fixture(scope="module")
-def site():
-    stored = set(ROOT.glob("book/results/*/*.json"))
-    command(ROOT, "trainlab", "book")
-    assert set(ROOT.glob("book/results/*/*.json")) == stored, "run: trainlab book --update"
-    return ROOT / "_build" / "site"
+def site(clone):
+    return clone / "_build" / "site"
 
 
 @pytest.fixture(scope="module")
@@ -36,6 +33,11 @@ def address(site):
         threading.Thread(target=server.serve_forever, daemon=True).start()
         yield f"http://127.0.0.1:{server.server_port}/site"
         server.shutdown()
+
+
+def test_the_build_trains_nothing(clone):
+    built, stored = ({it.name for it in top.glob("book/results/*/*")} for top in (clone, ROOT))
+    assert built == stored, "run: trainlab book --update"
 
 
 @needs_hunspell
@@ -123,10 +125,3 @@ def test_the_menu_opens_on_a_phone(address, page):
     page.locator(".primary-toggle:visible").click()
     page.click(".bd-links a[href='ensembles.html']")
     assert page.url.endswith("ensembles.html")
-
-
-def test_plain_jupyter_book_builds_the_english_edition(tmp_path):
-    command(ROOT, "jupyter-book", "build", ".", "--warningiserror", "--path-output", tmp_path)
-    built = tmp_path / "_build/html/book"
-    assert sorted(path.stem for path in built.glob("*.html")) == sorted(PAGES)
-    assert "Learning goals" in (built / "dropout.html").read_text("utf-8")

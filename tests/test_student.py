@@ -16,6 +16,7 @@ from conftest import ROOT, command
 from hand_ins import TASKS, Notebook, save
 
 from trainlab import workspace
+from trainlab.language import speaking
 
 
 @pytest.fixture(scope="module")
@@ -34,35 +35,74 @@ def test_the_wheel_holds_the_notebooks_and_no_answers(wheel):
     assert not [*wheel.rglob("sheet.md"), *wheel.rglob("held_out.npz")]
 
 
+def fill(folder, language):
+    with speaking(language):
+        return workspace.fill(folder)
+
+
 def test_starting_again_touches_nothing(tmp_path):
-    workspace.fill(tmp_path, "de")
+    fill(tmp_path, "de")
     sheet = tmp_path / "exercises/de/dropout/dropout.ipynb"
     blank = sheet.read_bytes()
     sheet.write_text("mine")
-    welcome = workspace.fill(tmp_path, "de")
-    copies = [workspace.fresh_copy(tmp_path, "de", "dropout") for _ in range(2)]
-    assert (
-        sheet.read_text() == "mine" and copies[0] != copies[1] and copies[1].read_bytes() == blank
-    )
+    welcome = fill(tmp_path, "de")
+    # As typed in JupyterLab's terminal, on a system that speaks English.
+    for folder in (tmp_path, sheet.parent):
+        command(folder, "trainlab", "start", "--fresh", "dropout")
+    assert sheet.read_text() == "mine" and not list(tmp_path.rglob("workspace"))
+    assert [sheet.with_stem(f"dropout-{it}").read_bytes() for it in (2, 3)] == [blank, blank]
     links = re.findall(r"\]\((.*?)\)", welcome.read_text("utf-8"))
     assert len(links) == 19 and all((tmp_path / link).exists() for link in links)
 
 
+def test_the_course_folder_is_no_workspace():
+    assert "is the course folder" in command(ROOT, "trainlab", "start", ".", status=2)
+
+
+def test_a_changed_sheet_is_pointed_out_until_there_is_a_fresh_copy(tmp_path):
+    fill(tmp_path, "en")
+    assert workspace.outdated(tmp_path) == []
+    old = Notebook()
+    old.data["metadata"]["trainlab"]["digest"] = "0123"
+    save(tmp_path, {"exercises/en/dropout/dropout.ipynb": old})
+    assert workspace.outdated(tmp_path) == ["dropout"]
+    assert "--fresh dropout" in command(tmp_path, "trainlab", "check", "exercises/en/dropout")
+    workspace.fresh_copy(tmp_path, "dropout")
+    assert workspace.outdated(tmp_path) == []
+
+
 @pytest.mark.slow
 def test_check_shows_progress_under_a_legacy_code_page(tmp_path):
-    folder = tmp_path / "Übung 1"
-    workspace.fill(folder / "workspace", "de")
-    save(folder, {"workspace/exercises/de/dropout/dropout.ipynb": Notebook("de")})
-    output = command(
-        folder, "trainlab", "check", "--lang", "de", status=1, PYTHONIOENCODING="cp850"
-    )
-    assert "22 von 22 Punkten" in output and output.count(": 0 von ") == 8
+    """Blank copies, the other language and a model solution all lie beside the student's work."""
+    folder = tmp_path / "Übung 1" / "workspace"
+    for language in ("en", "de"):
+        fill(folder, language)
+    model = Notebook("de")
+    model.data["metadata"]["trainlab"]["solved"] = True
+    mine = Notebook("de", classic=TASKS["classic"].mistakes[0].code)
+    save(folder, {"exercises/de/dropout/dropout-2.ipynb": mine, "worked/dropout.ipynb": model})
+    output = command(folder.parent, "trainlab", "check", status=1, PYTHONIOENCODING="cp850")
+    assert output.count("dropout.") == 0 and "dropout-2.ipynb: 21 von 22 Punkten" in output
+    assert output.count(": 0 von ") == 8 and len(output.splitlines()) == 10
     assert re.search(r"chstes: Aufgabe 1.*overfitting", output)
 
 
 def test_check_notices_a_deleted_helper(tmp_path):
     save(tmp_path, {"a.ipynb": Notebook(mask="def dropout_mask(*args):\n    return helper(*args)")})
     assert "'helper' is not defined" in command(tmp_path, "trainlab", "check", "a.ipynb", status=1)
+
+
+@pytest.mark.parametrize(
+    "words",
+    ["grade", "grade nowhere", "grade . --jobs", "grade . --fast", "learn", "release x", "book"],
+)
+def test_errors_come_in_german(tmp_path, words):
+    german, english = (
+        set(command(tmp_path, "trainlab", *words.split(), status=2, LC_ALL=name).splitlines())
+        for name in ("de_DE.UTF-8", "C.UTF-8")
+    )
+    assert not re.search(r"\b(usage|error|the|is|has|invalid|expected)\b", "\n".join(german))
+    assert german != english
 
 
 @pytest.mark.slow

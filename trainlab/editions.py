@@ -29,8 +29,12 @@ def read_source(path: Path) -> NotebookNode:
         raise UserError(f"{path}: {error}") from error
     for cell, line in zip(source.cells, source.metadata.pop("source_map"), strict=True):
         if cell.cell_type == "markdown" and cell.metadata.get("lang") not in (*LANGUAGES, "both"):
+            mark = '+++ {"lang": "de"}'
             raise UserError(
-                f'{path}, line {line}: start this prose with +++ {{"lang": "de"}}, "en" or "both"'
+                tr(
+                    f'{path}, Zeile {line}: Beginnen Sie den Text mit {mark}, "en" oder "both"',
+                    f'{path}, line {line}: start this prose with {mark}, "en" or "both"',
+                )
             )
     return source
 

@@ -5,6 +5,7 @@ from itertools import cycle
 from typing import Any
 
 import numpy as np
+from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from trainlab import drawing
@@ -33,6 +34,29 @@ def band(axes: Any, values: Array, x: Any = None, **style: Any) -> None:
     (line,) = axes.plot(x, np.nanmean(values, axis=0), **style)
     low, high = np.nanmin(values, axis=0), np.nanmax(values, axis=0)
     axes.fill_between(x, low, high, color=line.get_color(), alpha=0.22, linewidth=0)
+
+
+def training_and_validation(
+    axes: Any, measured: Mapping[str, Array], name: str, x: Any = None
+) -> None:
+    """The bands of `name` and of its validation twin, in the colours that the whole book uses."""
+    band(axes, measured[name], x, label="Training", color=drawing.BLUE, linestyle="--", zorder=3)
+    label = tr("Validierung", "Validation")
+    band(axes, measured[f"val_{name}"], x, label=label, color=drawing.ORANGE)
+
+
+def learning_curves(measured: Mapping[str, Array]) -> tuple[Figure, Any]:
+    """Accuracy on the left and loss on the right, over the epochs."""
+    figure, (left, right) = drawing.canvas(1, 2)
+    for axes, name in ((left, "accuracy"), (right, "loss")):
+        training_and_validation(axes, measured, name)
+        axes.set_xlabel(tr("Epoche", "Epoch"))
+        axes.grid()
+    left.set_title(tr("Genauigkeit", "Accuracy"))
+    right.set_title(tr("Verlust", "Loss"))
+    right.legend(loc="upper right")
+    drawing.percent_axis(left.yaxis)
+    return figure, (left, right)
 
 
 def curves(runs: Runs, names: Names = ("loss", "val_loss"), *, caption: str, alt: str) -> Shown:
@@ -81,13 +105,8 @@ def table(
     """Final values as mean ± standard deviation over the seeds."""
     titles = _titles(names)
     rows = [[_text(label), *(spread(runs.final(label, n), n) for n in titles)] for label in runs]
-    seeds = len(runs.final(next(iter(runs)), next(iter(titles))))
-    note = tr(
-        f"Mittelwert ± Standardabweichung über {seeds} Seeds.",
-        f"Mean ± standard deviation over {seeds} seeds.",
-    )
     header = [first_column or tr("Variante", "Variant"), *titles.values()]
-    return drawing.grid(header, rows, caption=f"{caption} {note}".strip())
+    return drawing.grid(header, rows, caption=f"{caption} {spread_note(runs.seeds)}".strip())
 
 
 def spread(values: Array, name: str = "") -> str:
@@ -96,6 +115,13 @@ def spread(values: Array, name: str = "") -> str:
         return f"{number(100 * mean, '.1f')}\u00a0±\u00a0{number(deviation, '.1%')}"
     spec = ".1f" if values.dtype.kind == "i" or abs(mean) >= 10 else ".3f"
     return f"{number(mean, spec)}\u00a0±\u00a0{number(deviation, spec)}"
+
+
+def spread_note(seeds: int) -> str:
+    return tr(
+        f"Mittelwert ± Standardabweichung über {seeds} Seeds.",
+        f"Mean ± standard deviation over {seeds} seeds.",
+    )
 
 
 def _titles(names: Names) -> dict[str, str]:

@@ -45,6 +45,10 @@ class Runs(Mapping[Any, dict[str, Array]]):
     def __or__(self, other: "Runs") -> "Runs":
         return Runs(self._measured | other._measured)
 
+    @property
+    def seeds(self) -> int:
+        return len(next(iter(self._measured.values())))
+
     def only(self, *labels: Any) -> "Runs":
         return Runs({label: self._measured[label] for label in labels})
 

@@ -13,9 +13,10 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-from trainlab import files, workspace
+from trainlab import files
+from trainlab.contents import course_folder
 from trainlab.errors import UserError
-from trainlab.language import tr
+from trainlab.language import current, tr
 
 _INSTRUCTORS_EXTENSIONS = ["nbgrader"] + [
     f"nbgrader.server_extensions.{name}"
@@ -32,12 +33,12 @@ class QuietFiles(SimpleHTTPRequestHandler):
         pass
 
 
-def serve(welcome: Path, language: str, open_browser: bool) -> int:
+def serve(welcome: Path, open_browser: bool) -> int:
     from jupyterlab.labapp import LabApp
     from traitlets.config import Config
 
     folder = welcome.parent.resolve()
-    book = _serve_book(language)
+    book = _serve_book()
     # The workspace has settings of its own, so that other JupyterLabs keep their language.
     settings = folder / ".jupyter"
     _set(settings, "translation-extension/plugin", locale=tr("de_DE", "en"))
@@ -46,7 +47,7 @@ def serve(welcome: Path, language: str, open_browser: bool) -> int:
     # nbgrader's menus are for instructors, and for students on a JupyterHub.
     hidden = {"disabledExtensions": {"@jupyter/nbgrader": True}}
     files.write(settings / "labconfig" / "page_config.json", json.dumps(hidden))
-    os.environ.update(JUPYTER_CONFIG_PATH=str(settings), TRAINLAB_LANG=language)
+    os.environ["JUPYTER_CONFIG_PATH"] = str(settings)
     os.environ["PATH"] = sysconfig.get_path("scripts") + os.pathsep + os.environ.get("PATH", "")
     os.chdir(folder)
     config = Config()
@@ -80,10 +81,10 @@ def serve(welcome: Path, language: str, open_browser: bool) -> int:
     return 0
 
 
-def _serve_book(language: str) -> str:
+def _serve_book() -> str:
     """The book's address. An installed wheel has no site, only the chapter notebooks."""
-    course = workspace.course_folder()
-    if not ((course / "_toc.yml").exists() and find_spec("jupyter_book")):
+    course = course_folder()
+    if not ((course / "book").is_dir() and find_spec("jupyter_book")):
         return ""
     from trainlab.publishing import site
 
@@ -101,7 +102,7 @@ def _serve_book(language: str) -> str:
         return ""
     server = ThreadingHTTPServer(("127.0.0.1", 0), handler)
     threading.Thread(target=server.serve_forever, daemon=True).start()
-    return f"http://127.0.0.1:{server.server_port}/{language}/book/index.html"
+    return f"http://127.0.0.1:{server.server_port}/{current()}/book/index.html"
 
 
 def _set(settings: Path, plugin: str, **values: object) -> None:

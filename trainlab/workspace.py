@@ -1,93 +1,95 @@
-"""A student's working folder. Files are only ever added to it."""
+"""A student's working folder. Notebooks are only ever added to it."""
 
 import json
+import os
+import re
 from itertools import count
 from pathlib import Path
 
-from trainlab import files
+from trainlab import files, welcome
+from trainlab.contents import course_folder, in_book_order
 from trainlab.errors import UserError
-from trainlab.language import speaking, tr
+from trainlab.language import LANGUAGES, current, tr
 
-ORDER = """overfitting augmentation regularization dropout batch_norm learning_rate early_stopping
-ensembles recipe"""
-
-
-def course_folder() -> Path:
-    """Where chapters/ and exercises/ are: inside an installed wheel, or else in the clone."""
-    package = Path(__file__).parent
-    return package / "course" if (package / "course").is_dir() else package.parent
+_LANGUAGE_FILE = ".trainlab-language"
+_DIGEST = re.compile(rb'"digest": ?"(\w+)"')  # a student's copy need not be valid JSON
 
 
-def position(sheet: str) -> int:
-    names = ORDER.split()
-    return names.index(sheet) if sheet in names else len(names)
+def default() -> Path:
+    """The workspace that the command is typed in, as in JupyterLab's terminal, or ./workspace."""
+    for folder in (Path.cwd(), *Path.cwd().parents):
+        if language(folder):
+            return Path(os.path.relpath(folder))
+    return Path("workspace")
 
 
-def fill(folder: Path, language: str) -> Path:
+def language(folder: Path) -> str:
+    """The language that the workspace was last started in. Empty for any other folder."""
+    path = folder / _LANGUAGE_FILE
+    stored = path.read_text("utf-8").strip() if os.path.isfile(path) else ""
+    return stored if stored in LANGUAGES else ""
+
+
+def fill(folder: Path) -> Path:
     """Copy the notebooks that are missing, and return the page that says what to do first."""
+    _refuse_course_folder(folder)
     course = course_folder()
-    for pattern in (f"chapters/{language}/*.ipynb", f"exercises/{language}/*/*.ipynb"):
-        for source in course.glob(pattern):
-            if not (target := folder / source.relative_to(course)).exists():
-                files.write(target, source.read_bytes())
-    with speaking(language):
-        welcome = folder / tr("Anfang.md", "Start.md")
-        if not welcome.exists():
-            files.write(welcome, _welcome(folder, language))
-    return welcome
+    for source in [*course.glob(f"chapters/{current()}/*.ipynb"), *_sheets().values()]:
+        if not (target := folder / source.relative_to(course)).exists():
+            files.write(target, source.read_bytes())
+    files.write(folder / _LANGUAGE_FILE, current())
+    page = folder / tr("Anfang.md", "Start.md")
+    if not page.exists():
+        files.write(page, welcome.page(list(_sheets())))
+    return page
 
 
-def fresh_copy(folder: Path, language: str, sheet: str) -> Path:
-    offered = {path.stem: path for path in course_folder().glob(f"exercises/{language}/*/*.ipynb")}
-    if sheet not in offered:
-        names = ", ".join(sorted(offered, key=position))
+def fresh_copy(folder: Path, sheet: str) -> Path:
+    _refuse_course_folder(folder)
+    if sheet not in (offered := _sheets()):
+        names = ", ".join(offered)
         raise UserError(tr(f"Es gibt diese Blätter: {names}", f"These are the sheets: {names}"))
-    copies = (folder / "exercises" / language / sheet / f"{sheet}-{it}.ipynb" for it in count(2))
+    copies = (folder / "exercises" / current() / sheet / f"{sheet}-{it}.ipynb" for it in count(2))
     target = next(path for path in copies if not path.exists())
     files.write(target, offered[sheet].read_bytes())
     return target
 
 
-def _welcome(folder: Path, language: str) -> str:
-    rows = []
-    for sheet in sorted(
-        (folder / "exercises" / language).iterdir(), key=lambda it: position(it.name)
-    ):
-        chapter = Path("chapters", language, f"{sheet.name}.ipynb")
-        title = sheet.name
-        if (original := course_folder() / chapter).exists():
-            heading = json.loads(original.read_bytes())["cells"][0]["source"][0].strip("# \n")
-            title = f"[{heading}]({chapter.as_posix()})"
-        link = f"exercises/{language}/{sheet.name}/{sheet.name}.ipynb"
-        rows.append(f"| {title} | [{sheet.name}.ipynb]({link}) |\n")
-    text = tr(
-        """# Willkommen bei trainlab
+def outdated(folder: Path) -> list[str]:
+    """The sheets whose tasks the course has changed since all of the student's copies were made."""
+    found = []
+    for name, source in _sheets().items():
+        digest = json.loads(source.read_bytes())["metadata"]["trainlab"]["digest"]
+        copies = (folder / "exercises" / current() / name).glob("*.ipynb")
+        digests = {it for copy in copies for it in _DIGEST.findall(copy.read_bytes())}
+        if digests and digest.encode() not in digests:
+            found.append(name)
+    return found
 
-1. Lesen Sie zuerst die [Einführung](chapters/de/index.ipynb), dann ein Kapitel: im Buch, das sich
-   in einem zweiten Tab öffnet, oder hier als Notebook zum Ausprobieren.
-2. Lösen Sie das Übungsblatt dazu. **Umschalt + Eingabe** führt eine Zelle aus; die Testzelle unter
-   jeder Aufgabe zeigt Punkte und Hinweise.
-3. Speichern Sie, und geben Sie vor der Abgabe in einem Terminal (Datei → Neu → Terminal)
-   `trainlab check` ein. Das prüft alle Blätter von oben nach unten, wie bei der Bewertung.
 
-Ihre Dateien werden nie überschrieben. Ein leeres Blatt neben dem alten erhalten Sie im Terminal
-mit `trainlab start . --fresh dropout`. Wer ohne Kurs lernt, erzeugt die Musterlösungen im
-Kursordner mit `python run.py release --solved worked`.
-
-| Kapitel | Übungsblatt |""",
-        """# Welcome to trainlab
-
-1. Read the [introduction](chapters/en/index.ipynb) first, then a chapter: in the book, which opens
-   in a second tab, or here as a notebook to try things out.
-2. Solve its exercise sheet. **Shift + Enter** runs a cell; the test cell below each task shows
-   points and hints.
-3. Save, and before you hand in, type `trainlab check` in a terminal (File → New → Terminal). It
-   checks all sheets from top to bottom, as grading does.
-
-Your files are never overwritten. To get a blank sheet beside the old one, type
-`trainlab start . --fresh dropout` in the terminal. If you learn on your own, make the
-worked solutions in the course folder with `python run.py release --solved worked`.
-
-| Chapter | Exercise sheet |""",
+def update_advice(sheet: str) -> str:
+    return tr(
+        f"Ihr Blatt {sheet} weicht von dem des installierten Kurses ab. Falls Sie es nicht so "
+        "ausgeteilt bekamen, übertragen Sie Ihre Antworten in ein neues: "
+        f"trainlab start --fresh {sheet}",
+        f"Your sheet {sheet} differs from that of the installed course. Unless it was handed out "
+        f"like this, copy your answers into a new one: trainlab start --fresh {sheet}",
     )
-    return f"{text}\n|---|---|\n{''.join(rows)}"
+
+
+def _sheets() -> dict[str, Path]:
+    found = course_folder().glob(f"exercises/{current()}/*/*.ipynb")
+    paths = {path.stem: path for path in found if path.stem == path.parent.name}
+    return {name: paths[name] for name in in_book_order(set(paths))}
+
+
+def _refuse_course_folder(folder: Path) -> None:
+    if (folder / "_toc.yml").exists() and (folder / "exercises").is_dir():
+        raise UserError(
+            tr(
+                f"{folder.resolve()} ist der Kursordner; ein Update würde Ihre Arbeit dort "
+                "überschreiben. Lassen Sie den Ordner weg oder nennen Sie einen anderen.",
+                f"{folder.resolve()} is the course folder, where an update would overwrite your "
+                "work. Leave the folder out, or name another one.",
+            )
+        )

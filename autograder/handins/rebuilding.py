@@ -34,6 +34,7 @@ class Answer:
 class Rebuilt:
     sheet: Released
     cells: list[Cell]
+    is_model: bool  # a worked notebook, as `trainlab release --solved` writes it
     statements: list[Statement] = field(default_factory=list)
     answers: list[Answer] = field(default_factory=list)
     written: dict[str, str] = field(default_factory=dict)
@@ -72,7 +73,7 @@ class _CourseParts:
 
 def rebuild(document: Document, editions: dict[str, Released]) -> Rebuilt:
     course = _course_parts(tuple(editions.values()))
-    rebuilt = Rebuilt(_edition(document, editions), document.cells)
+    rebuilt = Rebuilt(_edition(document, editions), document.cells, "solved" in document.about)
     broken = _collect_code(rebuilt, course)
     for task in rebuilt.sheet.tasks:
         rebuilt.answers.append(_find_answer(rebuilt, task, course, broken))

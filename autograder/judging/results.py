@@ -1,7 +1,9 @@
 """What is known about one hand-in once it has been judged. It is stored as JSON."""
 
 import json
-from dataclasses import asdict, dataclass, field
+from array import array
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, field, replace
 
 from autograder.judging.judge import Finding, Verdict
 
@@ -31,11 +33,21 @@ class Result:
     tasks: list[TaskResult] = field(default_factory=list)
     written: dict[str, str] = field(default_factory=dict)
     own_code: str = ""
-    shingles: list[int] = field(default_factory=list)
+    shingles: Sequence[int] = field(default_factory=list)
 
     @property
     def points(self) -> float:
         return sum(task.verdict.points for task in self.tasks)
+
+    def brief(self) -> "Result":
+        """Without code and explanations, so that a whole class takes little memory."""
+        tasks = []
+        for task in self.tasks:
+            verdict = task.verdict
+            total = Finding("", verdict.points, verdict.max_points)
+            verdict = Verdict(verdict.status, verdict.max_points, [total], mistake=verdict.mistake)
+            tasks.append(TaskResult(task.name, "", "", verdict, task.doubts))
+        return replace(self, tasks=tasks, own_code="", shingles=array("I", self.shingles))
 
     def to_json(self) -> str:
         return json.dumps(asdict(self))

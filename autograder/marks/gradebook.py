@@ -116,8 +116,7 @@ class Gradebook:
     def results(self, **where: str) -> Iterator[Result]:
         query = sql.select(RESULTS.c.result).filter_by(**where).order_by(RESULTS.c.student)
         with self.engine.connect() as db:
-            texts = db.scalars(query).all()
-        return map(Result.from_json, texts)
+            yield from map(Result.from_json, db.scalars(query))
 
     def record(self, result: Result, input_digest: str, version: str) -> None:
         where = {"sheet": result.sheet, "student": result.student}

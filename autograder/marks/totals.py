@@ -36,7 +36,7 @@ class Standing:
     status: str  # graded, needs_review, ungradable or missing
     max_automatic: float
     max_total: float
-    result: Result | None = None
+    result: Result | None = None  # in brief
     parts: list[Part] = field(default_factory=list)
     seconds_late: float = 0.0
     penalty: float = 0.0
@@ -66,7 +66,7 @@ class Standing:
 def standings(course: Course, sheet: str) -> list[Standing]:
     """One for every student of the course. Also brings the gradebook's penalties up to date."""
     gradebook = course.gradebook
-    results = {result.student: result for result in gradebook.results(sheet=sheet)}
+    results = {result.student: result.brief() for result in gradebook.results(sheet=sheet)}
     names = gradebook.roster().names
     if sheet not in course.sheets:
         return [

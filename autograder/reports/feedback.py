@@ -9,8 +9,7 @@ from trainlab.language import speaking, tr
 
 
 def page(course: Course, standing: Standing) -> str:
-    result = standing.result
-    assert result
+    (result,) = course.gradebook.results(student=standing.student, sheet=standing.sheet)
     with speaking(result.language):
         title, titles, solutions = result.sheet, {}, {}
         if result.sheet in course.sheets:

@@ -2,6 +2,7 @@
 
 import ast
 import re
+from array import array
 from collections import Counter
 from collections.abc import Iterator
 from typing import Any
@@ -108,9 +109,9 @@ def _near_copies(course: Course, name: str, standings: list[Standing]) -> Iterat
         n for t in course.edition(name).tasks for n in ast.parse(t.stub).body
     )
     reference = [n for task in course.source(name).tasks for n in ast.parse(task.reference).body]
-    work = {tr("(Musterlösung)", "(reference)"): list(similarity.shingles(reference) - given)}
+    work = {tr("(Musterlösung)", "(reference)"): array("I", similarity.shingles(reference) - given)}
     for it in standings:
         if it.result:
             who = f"Team {it.result.team}" if it.result.team else it.student
-            work[who] = list(set(it.result.shingles) - given)
+            work[who] = array("I", set(it.result.shingles) - given)
     yield from similarity.groups(work)

@@ -11,6 +11,7 @@ from scipy.sparse import csgraph
 LENGTH = 12  # syntax nodes in a shingle
 MIN_SHINGLES = 150  # less work than this is alike by chance
 MIN_OVERLAP = 0.85  # Jaccard index
+_BLOCK = 64  # hand-ins that are compared with all others at once
 
 
 def shingles(trees: Iterable[ast.AST]) -> set[int]:
@@ -30,12 +31,14 @@ def groups(work: Mapping[str, Sequence[int]]) -> list[list[str]]:
     if len(names) < 2:
         return []
     sizes = np.array([len(work[name]) for name in names])
-    _, columns = np.unique(np.concatenate([work[name] for name in names]), return_inverse=True)
-    matrix = sparse.csr_array((np.ones(len(columns), "float32"), columns, np.r_[0, sizes.cumsum()]))
+    hashes = np.concatenate([work[name] for name in names])
+    columns = np.searchsorted(np.unique(hashes), hashes).astype("int32")
+    starts = np.r_[0, sizes.cumsum()].astype("int32")
+    matrix = sparse.csr_array((np.ones(len(columns), "float32"), columns, starts))
     blocks = []
-    for start in range(0, len(names), 256):
-        shared = matrix @ matrix[start : start + 256].T.toarray()
-        union = sizes[:, None] + sizes[start : start + 256] - shared
+    for start in range(0, len(names), _BLOCK):
+        shared = matrix @ matrix[start : start + _BLOCK].T.toarray()
+        union = sizes[:, None] + sizes[start : start + _BLOCK] - shared
         blocks.append(sparse.csr_array(shared >= MIN_OVERLAP * union))
     count, labels = csgraph.connected_components(sparse.hstack(blocks), directed=False)
     members = (

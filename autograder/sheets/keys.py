@@ -9,7 +9,6 @@ from autograder.judging.comparing import difference
 from autograder.judging.records import Key, Mistake, Observation
 from autograder.running.steps import Outcome, Run, Step
 from autograder.sheets.source import SOLUTION, Sheet, Task
-from trainlab.errors import UserError
 from trainlab.language import pick, tr
 
 PUBLIC_SEED = 2027
@@ -49,7 +48,7 @@ def observe_answers(
         steps += [Step("code", code, seconds=120), Step("test", task.test, seed, seconds=120)]
     outcomes = run(steps)
     if problem := next((it.error or it.stopped for it in outcomes if it.error or it.stopped), ""):
-        raise UserError(f"{sheet.name}/{task.name}: {problem}")
+        raise sheet.error(task.name, problem, problem)
     return outcomes[3::4]
 
 
@@ -57,12 +56,14 @@ def reference_key(run: Run, sheet: Sheet, task: Task, seed: int) -> tuple[Key, f
     """A key without mistakes and decisive flags, and the CPU seconds that its test took."""
     (outcome,) = observe_answers(run, sheet, task, [task.reference], seed)
     if not outcome.rules:
-        raise UserError(f"{sheet.name}/{task.name}: the test checks nothing")
+        raise sheet.error(task.name, "der Test prüft nichts", "the test checks nothing")
     for rule, seen in zip(outcome.rules, outcome.observations, strict=True):
         if seen.error:
-            raise UserError(
-                f"{sheet.name}/{task.name}: the reference misses points in "
-                f"“{pick(rule.label)}” (seed {seed}): {seen.error}: {seen.message} {seen.line}"
+            label, cause = pick(rule.label), f"{seen.error}: {seen.message} {seen.line}"
+            raise sheet.error(
+                task.name,
+                f"die Referenz verfehlt Punkte in „{label}“ (Seed {seed}): {cause}",
+                f"the reference misses points in “{label}” (seed {seed}): {cause}",
             )
         if rule.kind == "score":
             seen.value = None  # The reference's set-up is the answer itself.
@@ -88,9 +89,12 @@ def public_key(run: Run, sheet: Sheet, task: Task) -> Key:
         varies = sum(passed[index] for passed in replayed) <= 1
         rule.decisive = rule.kind == "score" or (varies and not any(it[index] for it in guessed))
     if not any(rule.decisive for rule in key.rules):
-        raise UserError(
-            f"{sheet.name}/{task.name}: a replay, the stub or a trivial answer would earn points; "
-            "add a property that depends on `rng` and needs a real answer"
+        raise sheet.error(
+            task.name,
+            "abgeschriebene Ergebnisse, die Vorlage oder eine triviale Antwort erhielten Punkte; "
+            "ergänzen Sie eine Eigenschaft, die von `rng` abhängt und eine echte Antwort braucht",
+            "a replay, the stub or a trivial answer would earn points; "
+            "add a property that depends on `rng` and needs a real answer",
         )
     return with_mistakes(run, sheet, task, key)
 
@@ -106,7 +110,9 @@ def unseen_key(
         replay = zip(key.rules, _passed(key, public.expected), strict=True)
         if not any(rule.decisive and passed for rule, passed in replay):
             return key, seconds
-    raise UserError(f"{sheet.name}/{task.name}: the results hardly depend on the seed")
+    raise sheet.error(
+        task.name, "die Ergebnisse hängen kaum vom Seed ab", "the results hardly depend on the seed"
+    )
 
 
 def _passed(key: Key, observations: list[Observation]) -> list[bool]:

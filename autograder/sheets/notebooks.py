@@ -57,6 +57,8 @@ def notebook(sheet: Sheet, keys: Mapping[str, Key], language: str, solved: bool)
         tasks=tasks,
         generated_from=f"solutions/{sheet.name}/sheet.md",
     )
+    if solved:
+        result.metadata.trainlab.solved = True
     return result
 
 

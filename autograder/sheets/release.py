@@ -1,4 +1,4 @@
-"""Prove a sheet's checks both ways, then write its notebooks."""
+"""`trainlab release`: write the notebooks of sheets whose checks are proven."""
 
 import re
 from collections.abc import Sequence
@@ -8,19 +8,20 @@ from dataclasses import replace
 from pathlib import Path
 
 import nbformat
+from nbgrader.utils import compute_checksum
 
-from autograder.judging import wording
 from autograder.judging.comparing import agree
-from autograder.judging.judge import judge
 from autograder.judging.records import Key, Observation
 from autograder.running import sandbox
 from autograder.running.engine import Engine, cores
 from autograder.running.steps import Run, run_here
-from autograder.sheets import keys, notebooks
+from autograder.sheets import notebooks
+from autograder.sheets.proving import proven_key
 from autograder.sheets.released import Released
-from autograder.sheets.source import SOLUTION, Sheet, Task, read_sheet, sheet_folders
+from autograder.sheets.source import SOLUTION, Sheet, read_sheet, sheet_folders
 from trainlab import files
 from trainlab.errors import UserError
+from trainlab.language import tr
 from trainlab.startup import load_keras
 
 
@@ -29,8 +30,27 @@ def release(
 ) -> list[str]:
     """With `check`, exercises/ is only compared. Nothing is written unless every sheet holds."""
     folders = {folder.name: folder for folder in sheet_folders(root)}
-    if not folders or set(names) - set(folders):
-        raise UserError(f"{root / 'solutions'} holds these sheets: {', '.join(folders) or 'none'}")
+    if not folders:
+        raise UserError(
+            tr(
+                f"In {root} fehlt solutions/. Der Befehl braucht den vollständigen Kursordner.",
+                f"{root} has no solutions/. This command needs the whole course folder.",
+            )
+        )
+    if set(names) - set(folders):
+        known = ", ".join(folders)
+        raise UserError(tr(f"Es gibt diese Blätter: {known}", f"These are the sheets: {known}"))
+    if solved and solved.resolve().is_relative_to((root / "exercises").resolve()):
+        raise UserError(
+            tr(
+                "Die Musterlösungen gehören nicht nach exercises/, das Studierende erhalten.",
+                "Worked solutions do not belong in exercises/, which students get.",
+            )
+        )
+    for folder in filter(None, [None if check else root / "exercises", solved]):
+        for name in names or folders:
+            for path in folder.glob(f"*/{name}/{name}.ipynb"):
+                _refuse_to_overwrite_work(path)
     # In the grader's own engine where there is one, so that the proof holds for it.
     with ExitStack() as stack:
         run: Run = run_here
@@ -42,7 +62,7 @@ def release(
         pool = ThreadPoolExecutor(jobs)
         stack.callback(pool.shutdown, wait=False, cancel_futures=True)
         sheets = [read_sheet(folders[name]) for name in names or folders]
-        proofs = [{t.name: pool.submit(_proven_key, run, it, t) for t in it.tasks} for it in sheets]
+        proofs = [{t.name: pool.submit(proven_key, run, it, t) for t in it.tasks} for it in sheets]
         texts: dict[Path, str] = {}
         for sheet, proof in zip(sheets, proofs, strict=True):
             proven = {name: future.result() for name, future in proof.items()}
@@ -68,45 +88,12 @@ def _notebooks(
         if not check:
             texts[target] = text
         elif not target.exists() or target.read_text("utf-8") != text:
-            raise UserError(f"{target} is out of date. Run: trainlab release {sheet.name}")
+            problem = tr("ist veraltet. Führen Sie aus", "is out of date. Run")
+            raise UserError(f"{target} {problem}: trainlab release {sheet.name}")
         if solved:
             worked = notebooks.notebook(sheet, chosen, language, solved=True)
             texts[solved / path] = nbformat.writes(worked) + "\n"
     return texts
-
-
-def faults(run: Run, sheet: Sheet, task: Task, key: Key) -> list[str]:
-    """Where the task's checks are unfair or too lenient under this key's seed."""
-    found = []
-    right = [task.reference, *(variant.code for variant in task.alternatives)]
-    for index, outcome in enumerate(keys.observe_answers(run, sheet, task, right, key.seed)):
-        if key.rules[0].kind == "score" and not outcome.observations[0].error:
-            continue  # A valid set-up. What it scores is measured by training it.
-        if (verdict := judge(key, outcome.observations)).status != "passed":
-            who = f"alternative {index}" if index else "the reference"
-            found.append(f"{who} misses points:\n{wording.as_text(verdict)}")
-    # Run again: a mistake whose record is down to chance would never get its hint.
-    wrong = [variant.code for variant in task.mistakes]
-    for index, outcome in enumerate(keys.observe_answers(run, sheet, task, wrong, key.seed)):
-        verdict = judge(key, outcome.observations)
-        if verdict.status == "passed":
-            found.append(f"mistake {index + 1} passes")
-        elif verdict.mistake != index:
-            other = "no hint" if verdict.mistake is None else f"hint {verdict.mistake + 1}"
-            found.append(f"mistake {index + 1} gets {other}")
-    empty = [keys.stub(task.reference), *keys.trivial_answers(task)]
-    outcomes = keys.observe_answers(run, sheet, task, empty, key.seed)
-    for code, outcome in zip(empty, outcomes, strict=True):
-        if judge(key, outcome.observations).points:
-            found.append(f"this stub or trivial answer earns points:\n{code}")
-    return found
-
-
-def _proven_key(run: Run, sheet: Sheet, task: Task) -> Key:
-    key = keys.public_key(run, sheet, task)
-    if found := faults(run, sheet, task, key):
-        raise UserError("\n".join(f"{sheet.name}/{task.name}: {fault}" for fault in found))
-    return key
 
 
 def _same(stored: Key, fresh: Key) -> bool:
@@ -128,8 +115,37 @@ def _refuse_leak(sheet: Sheet, released: str) -> None:
         return re.sub(r"\s+", "", re.sub(r"(?m)^\s*#.*", "", code))
 
     if "### BEGIN SOLUTION" in released or "### END SOLUTION" in released:
-        raise UserError(f"{sheet.name}: a solution marker is unpaired or outside an answer cell")
+        problem = tr(
+            "eine Lösungsmarke steht allein oder außerhalb einer Antwortzelle",
+            "a solution marker is unpaired or outside an answer cell",
+        )
+        raise UserError(f"{sheet.name}: {problem}")
     for task in sheet.tasks:
         gaps = [bare(gap[2]) for gap in SOLUTION.finditer(task.reference)]
         if (longest := max(gaps, key=len)) in bare(released) and len(longest) > 15:
-            raise UserError(f"{sheet.name}/{task.name}: reference code would reach exercises/")
+            raise sheet.error(
+                task.name,
+                "Code der Referenz käme nach exercises/",
+                "reference code would reach exercises/",
+            )
+
+
+def _refuse_to_overwrite_work(path: Path) -> None:
+    """Somebody may have solved the sheet right where it lies."""
+    try:
+        cells = nbformat.read(path, 4).cells
+    except (ValueError, nbformat.ValidationError):
+        cells = None
+    if cells is None or not all(map(_is_as_generated, cells)):
+        raise UserError(
+            tr(
+                f"{path} wurde bearbeitet und würde überschrieben. Verschieben Sie die Datei.",
+                f"{path} has been edited and would be overwritten. Move the file elsewhere.",
+            )
+        )
+
+
+def _is_as_generated(cell: nbformat.NotebookNode) -> bool:
+    if about := cell.metadata.get("nbgrader"):
+        return bool(about.get("checksum") == compute_checksum(cell))
+    return not cell.source or cell.get("id", "").startswith("cell-")

@@ -54,6 +54,9 @@ class Sheet:
         """Changes with whatever can change a mark or a hint."""
         return hashlib.sha256(repr((self.setup, self.tasks)).encode()).hexdigest()[:16]
 
+    def error(self, part: str, de: str, en: str) -> UserError:
+        return UserError(f"{self.name}/{part}: {tr(de, en)}")
+
 
 def sheet_folders(root: Path) -> list[Path]:
     return sorted(path.parent for path in root.glob("solutions/*/sheet.md"))
@@ -61,7 +64,11 @@ def sheet_folders(root: Path) -> list[Path]:
 
 def read_sheet(folder: Path) -> Sheet:
     if not _NAME.fullmatch(folder.name):
-        raise UserError(f"{folder}: name a sheet with lower-case letters, digits and _")
+        rule = tr(
+            "der Name eines Blatts besteht aus Kleinbuchstaben, Ziffern und _",
+            "name a sheet with lower-case letters, digits and _",
+        )
+        raise UserError(f"{folder}: {rule}")
     source = editions.read_source(folder / "sheet.md")
     used = {cell.metadata.get("lang") for cell in source.cells}
     sheet = Sheet(folder.name, folder, source, [it for it in LANGUAGES if it in used] or ["en"])
@@ -84,15 +91,30 @@ def read_sheet(folder: Path) -> Sheet:
             code = editions.translate_code(cell.source, sheet.languages[-1])
             if role == "answer":
                 if name in tasks or not _NAME.fullmatch(str(name)):
-                    raise ValueError("each task needs a lower-case name of its own")
+                    raise ValueError(
+                        tr(
+                            "jede Aufgabe braucht einen eigenen Namen in Kleinbuchstaben",
+                            "each task needs a lower-case name of its own",
+                        )
+                    )
                 if not SOLUTION.search(code):
-                    raise ValueError("without ### BEGIN SOLUTION the reference reaches exercises/")
+                    raise ValueError(
+                        tr(
+                            "ohne ### BEGIN SOLUTION käme die Referenz nach exercises/",
+                            "without ### BEGIN SOLUTION the reference reaches exercises/",
+                        )
+                    )
                 section = marks.get("section", "")
                 task = Task(name, _joined(headings) or name, code, section, marks.get("forbid", []))
                 task.hint = _joined(hints, sections, section)
                 tasks[name], hints, headings = task, {}, {}
             elif role and name not in tasks:
-                raise ValueError(f"this {role} comes before the task's answer cell")
+                raise ValueError(
+                    tr(
+                        f"{role} steht vor der Antwortzelle der Aufgabe",
+                        f"this {role} comes before the task's answer cell",
+                    )
+                )
             elif role == "test":
                 tasks[name].test = _test(name, cell.source)
             elif role:
@@ -103,7 +125,9 @@ def read_sheet(folder: Path) -> Sheet:
             raise UserError(f"{folder.name}/{name or 'set-up'}: {error}") from error
     sheet.tasks = list(tasks.values())
     if untested := [task.name for task in sheet.tasks if not task.test]:
-        raise UserError(f"{folder.name}/{untested[0]}: the task has no test cell")
+        raise sheet.error(
+            untested[0], "die Aufgabe hat keine Testzelle", "the task has no test cell"
+        )
     return sheet
 
 
@@ -119,7 +143,12 @@ def hint_items(text: str) -> list[str]:
 def _test(name: str, code: str) -> str:
     body = ast.parse(code).body
     if [getattr(node, "name", "") for node in body] != [f"test_{name}"]:
-        raise ValueError(f"the test cell must hold just `def test_{name}(check, …)`")
+        raise ValueError(
+            tr(
+                f"die Testzelle darf nur `def test_{name}(check, …)` enthalten",
+                f"the test cell must hold just `def test_{name}(check, …)`",
+            )
+        )
     return code
 
 
@@ -130,7 +159,12 @@ def _add_variant(
         code = task.reference
         for old, new in replacements:
             if code.count(old.strip()) != 1:
-                raise ValueError(f"`{old}` must occur exactly once in the reference")
+                raise ValueError(
+                    tr(
+                        f"`{old}` muss in der Referenz genau einmal vorkommen",
+                        f"`{old}` must occur exactly once in the reference",
+                    )
+                )
             code = code.replace(old.strip(), new.strip())
     ast.parse(code)
     if role == "alternative":
@@ -139,7 +173,12 @@ def _add_variant(
     lines = {it: re.findall(rf"(?m)^# {it}: (.+)", cell.source) for it in LANGUAGES}
     texts = {language: " ".join(found) for language, found in lines.items() if found}
     if not texts:
-        raise ValueError("a mistake starts with its hint: # de: … or # en: …")
+        raise ValueError(
+            tr(
+                "ein Fehler beginnt mit seinem Hinweis: # de: … oder # en: …",
+                "a mistake starts with its hint: # de: … or # en: …",
+            )
+        )
     hint = _joined(texts, sections, cell.metadata.get("section", task.section))
     task.mistakes.append(Variant(code, hint))
 
@@ -149,7 +188,12 @@ def _joined(
 ) -> str:
     """One text for both languages, pointing to the chapter's section if there is one."""
     if section and section not in (sections or {}):
-        raise ValueError(f"the chapter has no section ({section})=")
+        raise ValueError(
+            tr(
+                f"das Kapitel hat keinen Abschnitt ({section})=",
+                f"the chapter has no section ({section})=",
+            )
+        )
     joined = []
     for language in LANGUAGES:
         text = texts.get(language, next(iter(texts.values()), ""))

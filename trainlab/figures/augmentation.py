@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 
 from trainlab import data, drawing, plots
 from trainlab.data import Array, Split
-from trainlab.drawing import BLUE, GREY, ORANGE, Shown
+from trainlab.drawing import GREY, ORANGE, Shown
 from trainlab.language import number, tr
 from trainlab.runs import Runs
 
@@ -44,7 +44,7 @@ def brittle(runs: Runs) -> Shown:
     return drawing.grid(
         [tr("Bilder", "Images"), tr("Genauigkeit", "Accuracy")],
         [[text, plots.spread(runs.final(0, name), name)] for name, text in rows.items()],
-        caption=_over_seeds(len(runs.final(0, "val_accuracy"))),
+        caption=plots.spread_note(len(runs.final(0, "val_accuracy"))),
     )
 
 
@@ -246,7 +246,7 @@ def views_table(accuracies: dict[str, Array]) -> Shown:
         [tr("Vorhersage", "Prediction"), plots.title("val_accuracy")],
         [[text, plots.spread(accuracies[name], "accuracy")] for name, text in rows.items()],
         caption=tr("Schnappschüsse, Stärke 2. ", "Casual photos, strength 2. ")
-        + _over_seeds(len(accuracies["one"])),
+        + plots.spread_note(len(accuracies["one"])),
     )
 
 
@@ -258,18 +258,9 @@ def leakage_table(runs: Runs) -> Shown:
     return plots.table(runs, names, first_column=tr("Aufteilung", "Split"))
 
 
-def _over_seeds(count: int) -> str:
-    return tr(
-        f"Mittelwert ± Standardabweichung über {count} Seeds.",
-        f"Mean ± standard deviation over {count} seeds.",
-    )
-
-
 def _learning_curves(axes: Any, runs: Runs, strength: int, name: str) -> None:
-    training, validation = runs[strength][name], runs[strength][f"val_{name}"]
-    steps = STEPS_PER_EPOCH * np.arange(1, training.shape[1] + 1)
-    plots.band(axes, training, steps, label="Training", color=BLUE, linestyle="--")
-    plots.band(axes, validation, steps, label=tr("Validierung", "Validation"), color=ORANGE)
+    steps = STEPS_PER_EPOCH * np.arange(1, runs[strength][name].shape[1] + 1)
+    plots.training_and_validation(axes, runs[strength], name, steps)
     unaided = tr("Validierung ohne Augmentierung", "Validation without augmentation")
     axes.plot(steps, runs[0][f"val_{name}"].mean(axis=0), ":", color=GREY, label=unaided)
     axes.set_xlabel(tr("Schritt", "Step"))

@@ -137,27 +137,15 @@ def monte_carlo_table(shares: dict[str, Array]) -> Shown:
     return drawing.grid(
         [tr("Vorhersage", "Prediction"), plots.title("val_accuracy")],
         [[text, plots.spread(shares[name], name)] for name, text in rows.items()],
-        caption=tr(
-            "Mittelwert ± Standardabweichung über 5 Seeds.",
-            "Mean ± standard deviation over 5 seeds.",
-        ),
+        caption=plots.spread_note(len(shares["mean_accuracy"])),
     )
 
 
 def _learning_curves(runs: Runs, rate: float) -> Figure:
-    figure, (left, right) = drawing.canvas(1, 2)
-    for axes, name in ((left, "accuracy"), (right, "loss")):
-        plots.band(axes, runs[rate][name], label="Training", color=BLUE, linestyle="--")
-        plots.band(
-            axes, runs[rate][f"val_{name}"], label=tr("Validierung", "Validation"), color=ORANGE
-        )
-        axes.set_xlabel(tr("Epoche", "Epoch"))
-        axes.grid()
+    figure, (left, right) = plots.learning_curves(runs[rate])
     left.axhline(0.8, color=drawing.INK, linestyle=":", linewidth=1)
-    left.set(title=tr("Genauigkeit", "Accuracy"), ylim=(0, 1))
-    right.set(title=tr("Verlust", "Loss"), ylim=(0, 3))
-    right.legend(loc="upper right")
-    drawing.percent_axis(left.yaxis)
+    left.set_ylim(0, 1)
+    right.set_ylim(0, 3)
     return figure
 
 

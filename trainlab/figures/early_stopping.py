@@ -20,9 +20,7 @@ def rise_again(runs: Runs) -> Shown:
     figure, panels = drawing.canvas(2, 2, height=4.8, sharex=True, sharey="row")
     for (upper, lower), name in zip(panels.T, runs, strict=True):
         for axes, measure in ((upper, "loss"), (lower, "accuracy")):
-            plots.band(axes, runs[name][measure], label="Training", color=BLUE, linestyle="--")
-            validation = runs[name][f"val_{measure}"]
-            plots.band(axes, validation, label=tr("Validierung", "Validation"), color=ORANGE)
+            plots.training_and_validation(axes, runs[name], measure)
             axes.grid()
         best = runs[name]["val_loss"]
         label = tr("Minimum eines Laufs", "Minimum of one run")
@@ -206,7 +204,7 @@ def choice_table(chosen: Mapping[str, Runs]) -> Shown:
             for setting, runs in chosen.items()
             for choice, text in names.items()
         ],
-        caption=_spread_note(),
+        caption=plots.spread_note(next(iter(chosen.values())).seeds),
     )
 
 
@@ -250,7 +248,7 @@ def rule_table(runs: Runs, rules: Sequence[Rule]) -> Shown:
         [tr("Regel", "Rule"), *columns.values()],
         [[_rule(rule), *(_spread(runs, rule, name) for name in columns)] for rule in rules],
         caption=tr("Eine Auswahl, bei falschen Labels. ", "A selection, with wrong labels. ")
-        + _spread_note(),
+        + plots.spread_note(runs.seeds),
     )
 
 
@@ -296,10 +294,3 @@ def _control_titles() -> dict[str, str]:
         "control_loss": tr("Verlust (Kontrolldaten)", "Loss (control data)"),
         "control_accuracy": tr("Genauigkeit (Kontrolldaten)", "Accuracy (control data)"),
     }
-
-
-def _spread_note() -> str:
-    return tr(
-        "Mittelwert ± Standardabweichung über zehn Seeds.",
-        "Mean ± standard deviation over ten seeds.",
-    )

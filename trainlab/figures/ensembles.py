@@ -229,10 +229,7 @@ def overview(runs: Runs) -> Shown:
             cost,
             number(runs[key]["accuracies"].mean(), ".1%"),
             number(runs.mean(key, "ambiguity"), ".3f") if cost.endswith("6") else "–",
-            *(
-                plots.spread(runs.final(key, name), name).replace(" ", "\N{NO-BREAK SPACE}")
-                for name in ("val_accuracy", "val_loss")
-            ),
+            *(plots.spread(runs.final(key, name), name) for name in ("val_accuracy", "val_loss")),
         ]
         for key, cost in costs.items()
     ]
@@ -245,11 +242,11 @@ def overview(runs: Runs) -> Shown:
         rows,
         caption=tr(
             "Kosten: Training / Vorhersage, als Vielfache des Einzelnetzes. Mitglieder: ihre "
-            "mittlere Genauigkeit. Validierungsdaten, Mittelwert ± Standardabweichung über 5 "
-            "Seeds.",
+            "mittlere Genauigkeit. Validierungsdaten. ",
             "Cost: training / prediction, in multiples of the single network. Members: their mean "
-            "accuracy. Validation data, mean ± standard deviation over 5 seeds.",
-        ),
+            "accuracy. Validation data. ",
+        )
+        + plots.spread_note(runs.seeds),
     )
 
 

@@ -172,10 +172,9 @@ def same_data_table(measured: Measured) -> Shown:
         [tr("Epoche", "Epoch"), *map(str, epochs)],
         [[name, *map(plots.spread, measured[name].T)] for name in ("loss", "val_loss")],
         caption=tr(
-            "Beide Zeilen messen dieselben 500 Bilder. Mittelwert ± Standardabweichung über "
-            "5 Seeds.",
-            "Both rows measure the same 500 images. Mean ± standard deviation over 5 seeds.",
-        ),
+            "Beide Zeilen messen dieselben 500 Bilder. ", "Both rows measure the same 500 images. "
+        )
+        + plots.spread_note(len(measured["loss"])),
     )
 
 
@@ -302,16 +301,7 @@ def _polynomials(axes: Any, result: Mapping[str, Any]) -> None:
 
 
 def _learning_curves(measured: Measured, *, lowest_accuracy: float, highest_loss: float) -> Figure:
-    figure, (left, right) = drawing.canvas(1, 2)
-    for axes, name in ((left, "accuracy"), (right, "loss")):
-        plots.band(axes, measured[name], label="Training", color=BLUE, linestyle="--")
-        plots.band(
-            axes, measured[f"val_{name}"], label=tr("Validierung", "Validation"), color=ORANGE
-        )
-        axes.set_xlabel(tr("Epoche", "Epoch"))
-        axes.grid()
-    left.set(title=tr("Genauigkeit", "Accuracy"), ylim=(lowest_accuracy, 1.02))
-    right.set(title=tr("Verlust", "Loss"), ylim=(0, highest_loss))
-    right.legend(loc="upper right")
-    drawing.percent_axis(left.yaxis)
+    figure, (left, right) = plots.learning_curves(measured)
+    left.set_ylim(lowest_accuracy, 1.02)
+    right.set_ylim(0, highest_loss)
     return figure

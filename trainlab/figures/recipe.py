@@ -46,10 +46,7 @@ def smoke_table(runs: Runs) -> Shown:
     return drawing.grid(
         [tr("Zeitpunkt", "Moment"), tr("Verlust auf den 32 Bildern", "Loss on the 32 images")],
         [[text, plots.spread(losses[name])] for name, text in rows.items()],
-        caption=tr(
-            "Mittelwert ± Standardabweichung über 3 Seeds.",
-            "Mean ± standard deviation over 3 seeds.",
-        ),
+        caption=plots.spread_note(runs.seeds),
     )
 
 
@@ -107,13 +104,12 @@ def stage_table(runs: Runs) -> Shown:
             tr("Kosten", "Cost"),
         ],
         rows,
-        caption=tr(
-            "Validierungsdaten, Mittelwert ± Standardabweichung über 3 Seeds. Gewinn: "
-            "Prozentpunkte gegenüber der Zeile darüber, mit gepaartem 95-%-Intervall. Kosten: "
-            "CPU-Zeit des Trainings im Verhältnis zur ersten Zeile.",
-            "Validation data, mean ± standard deviation over 3 seeds. Gain: percentage points over "
-            "the row above, with the paired 95 % interval. Cost: CPU time of training, relative "
-            "to the first row.",
+        caption=plots.spread_note(runs.seeds)
+        + tr(
+            " Validierungsdaten. Gewinn: Prozentpunkte gegenüber der Zeile darüber, mit gepaartem "
+            "95-%-Intervall. Kosten: CPU-Zeit des Trainings im Verhältnis zur ersten Zeile.",
+            " Validation data. Gain: percentage points over the row above, with the paired 95 % "
+            "interval. Cost: CPU time of training, relative to the first row.",
         ),
     )
 
@@ -348,8 +344,7 @@ def _curves(
     axes: Any, run: dict[str, Array], reference: dict[str, Array], measure: str, name: str
 ) -> None:
     validation = tr("Validierung", "Validation")
-    plots.band(axes, run[measure], label="Training", color=BLUE, linestyle="--", zorder=3)
-    plots.band(axes, run[f"val_{measure}"], label=validation, color=ORANGE)
+    plots.training_and_validation(axes, run, measure)
     mean = reference[f"val_{measure}"].mean(axis=0)
     epochs = np.arange(1, len(mean) + 1)
     axes.plot(epochs, mean, ":", color=GREY, label=f"{validation}, {name}", zorder=1)

@@ -242,19 +242,17 @@ def correct_labels_table(runs: Runs) -> Shown:
             for label in runs
         ],
         caption=tr(
-            "Korrekte Labels, nach 60 Epochen, auf den Validierungsdaten. Mittelwert ± "
-            "Standardabweichung über 5 Seeds.",
-            "Correct labels, after 60 epochs, on the validation data. Mean ± standard deviation "
-            "over 5 seeds.",
-        ),
+            "Korrekte Labels, nach 60 Epochen, auf den Validierungsdaten. ",
+            "Correct labels, after 60 epochs, on the validation data. ",
+        )
+        + plots.spread_note(runs.seeds),
     )
 
 
 def _training(runs: Runs, strength: float) -> Figure:
     figure, (left, right) = drawing.canvas(1, 2)
     measured = runs[strength]
-    plots.band(left, measured["accuracy"], label="Training", color=BLUE, linestyle="--")
-    plots.band(left, measured["val_accuracy"], label=tr("Validierung", "Validation"), color=ORANGE)
+    plots.training_and_validation(left, measured, "accuracy")
     left.axhline(0.7, color=INK, linestyle=":", linewidth=1)
     left.set(title=tr("Genauigkeit", "Accuracy"), ylim=(0, 1))
     left.legend(loc="lower right")

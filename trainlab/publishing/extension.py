@@ -10,7 +10,8 @@ from sphinx.application import Sphinx
 
 import trainlab
 from trainlab import files
-from trainlab.publishing.pages import Page, page_names
+from trainlab.contents import page_names
+from trainlab.publishing.pages import Page
 
 _FIGURE = re.compile(r"<svg .*?</svg>")
 

@@ -36,7 +36,8 @@ def fill_references(texts: list[str], book: Path) -> list[str]:
     known = references(book)
     cited = {match[2] for text in texts for match in CITATION.finditer(text)}
     if unknown := cited - set(known):
-        raise UserError(f"not in references.yml: {', '.join(sorted(unknown))}")
+        keys = ", ".join(sorted(unknown))
+        raise UserError(tr(f"Nicht in references.yml: {keys}", f"Not in references.yml: {keys}"))
 
     def citation(match: re.Match[str]) -> str:
         entry = known[match[2]]

@@ -8,7 +8,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-import yaml
 from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError
 from nbformat import NotebookNode
@@ -20,12 +19,6 @@ from trainlab.language import speaking, tr
 from trainlab.publishing import markup
 
 _ONLY_DRAWS = re.compile(r"(figures|plots)\.\w+\(.*\)", re.DOTALL)
-
-
-def page_names(root: Path) -> list[str]:
-    contents = yaml.safe_load((root / "_toc.yml").read_text("utf-8"))
-    entries = [contents["root"], *(chapter["file"] for chapter in contents["chapters"])]
-    return [Path(entry).name for entry in entries]
 
 
 @dataclass

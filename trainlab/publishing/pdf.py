@@ -10,9 +10,9 @@ from typing import Any
 from playwright.sync_api import sync_playwright
 from pypdf import PdfReader, PdfWriter
 
+from trainlab.contents import page_names
 from trainlab.errors import UserError
 from trainlab.language import LANGUAGES, speaking, tr
-from trainlab.publishing.pages import page_names
 from trainlab.publishing.site import title
 
 _BROWSERS = ("chromium", "chromium-browser", "google-chrome", "chrome", "msedge")

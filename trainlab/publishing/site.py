@@ -9,9 +9,10 @@ from pathlib import Path
 import nbformat
 
 from trainlab import files
+from trainlab.contents import page_names
 from trainlab.errors import UserError
 from trainlab.language import LANGUAGES, speaking, tr
-from trainlab.publishing.pages import Page, page_names
+from trainlab.publishing.pages import Page
 
 
 def title() -> str:
@@ -45,7 +46,12 @@ def update(root: Path, names: Sequence[str]) -> None:
             text = nbformat.writes(page.for_download(page.values)) + "\n"
             files.write(root / "chapters" / page.language / f"{name}.ipynb", text)
         if pages[0].results_used != pages[1].results_used:
-            raise UserError(f"{path}: an experiment uses translated text, so it is trained twice")
+            raise UserError(
+                tr(
+                    f"{path}: Ein Experiment nutzt übersetzten Text und wird zweimal trainiert.",
+                    f"{path}: an experiment uses translated text, so it is trained twice.",
+                )
+            )
         for stored in pages[0].results.glob("*"):
             if stored.name not in pages[0].results_used:
                 stored.unlink()
