@@ -11,6 +11,7 @@ import urllib.request
 import zipfile
 from contextlib import suppress
 
+import psutil
 import pytest
 from conftest import ROOT, command
 from hand_ins import TASKS, Notebook, save
@@ -55,8 +56,8 @@ def test_starting_again_touches_nothing(tmp_path):
     assert len(links) == 19 and all((tmp_path / link).exists() for link in links)
 
 
-def test_the_course_folder_is_no_workspace():
-    assert "is the course folder" in command(ROOT, "trainlab", "start", ".", status=2)
+def test_the_course_folder_is_no_workspace(tmp_path):
+    assert "is the course folder" in command(tmp_path, "trainlab", "start", ROOT, status=2)
 
 
 def test_a_changed_sheet_is_pointed_out_until_there_is_a_fresh_copy(tmp_path):
@@ -122,6 +123,7 @@ def test_start_opens_jupyterlab_and_a_test_cell_reports(wheel, tmp_path, page):
             cwd=tmp_path,
             env=os.environ | {"PYTHONPATH": str(wheel)},
             stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
             text=True,
         )
         try:
@@ -144,8 +146,20 @@ def test_start_opens_jupyterlab_and_a_test_cell_reports(wheel, tmp_path, page):
             assert "Sie skalieren mit dem Anteil, der ausfällt" in report.inner_text()
             assert not page.locator("[data-mime-type='application/vnd.jupyter.stderr']").count()
             page.screenshot(path=tmp_path / "failed-check.png")
+            for label in ("Datei", "Neu", "Terminal"):
+                page.click(f":is(.lm-MenuBar-itemLabel, .lm-Menu-itemLabel):text-is('{label}')")
+            page.wait_for_selector(".xterm-helper-textarea:focus", state="attached")
+            page.wait_for_timeout(2000)  # the shell starts
+            page.keyboard.type("trainlab start --fresh dropout\n")
+            for _ in range(120):
+                if not (folder / sheet).with_stem("dropout-2").exists():
+                    page.wait_for_timeout(500)
+            assert (folder / sheet).with_stem("dropout-2").exists()
+            started = psutil.Process(server.pid).children(recursive=True)
         finally:
             page.screenshot(path=tmp_path / "last.png")
             server.send_signal(signal.SIGINT)
             status = server.wait(60)
-    assert status == 0
+    left = psutil.wait_procs(started, 1)[1]
+    assert status == 0 and all(it.status() == psutil.STATUS_ZOMBIE for it in left)
+    assert server.stderr.read() == ""

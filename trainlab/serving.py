@@ -2,6 +2,8 @@
 
 import json
 import os
+import secrets
+import signal
 import sys
 import sysconfig
 import threading
@@ -13,12 +15,16 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
+from traitlets.config import Config
+
 from trainlab import files
 from trainlab.contents import course_folder
 from trainlab.errors import UserError
 from trainlab.language import current, tr
 
-_INSTRUCTORS_EXTENSIONS = ["nbgrader"] + [
+# In a clone, the tools of instructors and authors are installed too.
+_OTHERS_LAB_EXTENSIONS = ["@jupyter/nbgrader", "jupyterlab-jupytext"]
+_OTHERS_SERVER_EXTENSIONS = ["jupyterlab_jupytext", "nbgrader"] + [
     f"nbgrader.server_extensions.{name}"
     for name in ("formgrader", "assignment_list", "course_list", "validate_assignment")
 ]
@@ -35,31 +41,45 @@ class QuietFiles(SimpleHTTPRequestHandler):
 
 def serve(welcome: Path, open_browser: bool) -> int:
     from jupyterlab.labapp import LabApp
-    from traitlets.config import Config
 
-    folder = welcome.parent.resolve()
+    folder, token = welcome.parent.resolve(), secrets.token_hex(24)
     book = _serve_book()
     # The workspace has settings of its own, so that other JupyterLabs keep their language.
     settings = folder / ".jupyter"
-    _set(settings, "translation-extension/plugin", locale=tr("de_DE", "en"))
-    _set(settings, "docmanager-extension/plugin", defaultViewers={"markdown": "Markdown Preview"})
-    _set(settings, "apputils-extension/notification", fetchNews="false")
-    # nbgrader's menus are for instructors, and for students on a JupyterHub.
-    hidden = {"disabledExtensions": {"@jupyter/nbgrader": True}}
-    files.write(settings / "labconfig" / "page_config.json", json.dumps(hidden))
+    _write_settings(settings)
     os.environ["JUPYTER_CONFIG_PATH"] = str(settings)
     os.environ["PATH"] = sysconfig.get_path("scripts") + os.pathsep + os.environ.get("PATH", "")
     os.chdir(folder)
+    server = LabApp.initialize_server(argv=[], config=_configuration(settings, token))
+    # On Windows and without a terminal, Jupyter's own handling leaves the kernels running.
+    for stop in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(stop, lambda *_: server.stop(from_signal=True))
+    lab = f"{server.connection_url}lab/tree/{welcome.name}?token={token}"
+    print(f"JupyterLab: {lab}")
+    if book:
+        print(f"{tr('Buch', 'Book')}: {book}")
+    print(tr("Beenden mit Strg+C.", "Stop with Ctrl+C."), flush=True)
+    for address in filter(None, [book, lab]) if open_browser else ():
+        threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()
+    server.start()
+    return 0
+
+
+def _configuration(settings: Path, token: str) -> Config:
     config = Config()
+    config.IdentityProvider.token = token
+    config.MappingKernelManager.transport_encryption = "auto"
     config.ServerApp.update(
         ip="127.0.0.1",
-        root_dir=str(folder),
+        root_dir=str(settings.parent),
         open_browser=False,
-        answer_yes=True,
         allow_root=True,
         log_level="ERROR",
-        jpserver_extensions=dict.fromkeys(_INSTRUCTORS_EXTENSIONS, False),
+        jpserver_extensions=dict.fromkeys(_OTHERS_SERVER_EXTENSIONS, False),
     )
+    if os.name != "nt":
+        # A login shell would reset PATH, and lose `trainlab`.
+        config.ServerApp.terminado_settings = {"shell_command": [os.environ.get("SHELL", "sh")]}
     config.LabApp.update(
         user_settings_dir=str(settings),
         workspaces_dir=str(settings / "workspaces"),
@@ -69,16 +89,19 @@ def serve(welcome: Path, open_browser: bool) -> int:
         check_for_updates_class="jupyterlab.NeverCheckForUpdate",
         extension_manager="readonly",
     )
-    server = LabApp.initialize_server(argv=[], config=config)
-    lab = f"{server.connection_url}lab/tree/{welcome.name}?token={server.identity_provider.token}"
-    print(f"JupyterLab: {lab}")
-    if book:
-        print(f"{tr('Buch', 'Book')}: {book}")
-    print(tr("Beenden mit Strg+C.", "Stop with Ctrl+C."), flush=True)
-    for address in filter(None, [book, lab]) if open_browser else ():
-        threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()
-    server.start()
-    return 0
+    return config
+
+
+def _write_settings(folder: Path) -> None:
+    plugins = {
+        "translation-extension/plugin": {"locale": tr("de_DE", "en")},
+        "docmanager-extension/plugin": {"defaultViewers": {"markdown": "Markdown Preview"}},
+        "apputils-extension/notification": {"fetchNews": "false"},
+    }
+    for plugin, values in plugins.items():
+        files.write(folder / "@jupyterlab" / f"{plugin}.jupyterlab-settings", json.dumps(values))
+    hidden = {"disabledExtensions": dict.fromkeys(_OTHERS_LAB_EXTENSIONS, True)}
+    files.write(folder / "labconfig" / "page_config.json", json.dumps(hidden))
 
 
 def _serve_book() -> str:
@@ -103,7 +126,3 @@ def _serve_book() -> str:
     server = ThreadingHTTPServer(("127.0.0.1", 0), handler)
     threading.Thread(target=server.serve_forever, daemon=True).start()
     return f"http://127.0.0.1:{server.server_port}/{current()}/book/index.html"
-
-
-def _set(settings: Path, plugin: str, **values: object) -> None:
-    files.write(settings / "@jupyterlab" / f"{plugin}.jupyterlab-settings", json.dumps(values))
