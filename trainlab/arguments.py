@@ -28,18 +28,22 @@ vars(argparse)["_"] = lambda text: tr(_ARGPARSE_IN_GERMAN.get(text) or text, tex
 
 def parse(words: list[str]) -> argparse.Namespace:
     """Also sets the language: that of --lang, else the workspace's, else the system's."""
-    common = argparse.ArgumentParser(prog="trainlab", add_help=False, allow_abbrev=False)
-    common.add_argument("--lang", choices=LANGUAGES, help="Sprache / language")
     set_language(workspace.language(workspace.default()) or _system_language())
-    if given := common.parse_known_args(words)[0].lang:
+    if given := _common().parse_known_args(words)[0].lang:
         set_language(given)
-    arguments = _parser(common).parse_args(words or ["--help"])
+    arguments = _parser().parse_args(words or ["--help"])
     if arguments.command == "start":
         set_language(arguments.lang or workspace.language(arguments.folder) or tr("de", "en"))
     return arguments
 
 
-def _parser(common: argparse.ArgumentParser) -> argparse.ArgumentParser:
+def _common() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(prog="trainlab", add_help=False, allow_abbrev=False)
+    parser.add_argument("--lang", choices=LANGUAGES, help="Sprache / language")
+    return parser
+
+
+def _parser() -> argparse.ArgumentParser:
     about = tr(
         "Neuronale Netze gut trainieren: der Kurs", "Training neural networks well: the course"
     )
@@ -47,7 +51,9 @@ def _parser(common: argparse.ArgumentParser) -> argparse.ArgumentParser:
     commands = parser.add_subparsers(dest="command", required=True, metavar=tr("BEFEHL", "COMMAND"))
 
     def command(name: str, de: str, en: str) -> argparse.ArgumentParser:
-        return commands.add_parser(name, help=tr(de, en), description=tr(de, en), parents=[common])
+        return commands.add_parser(
+            name, help=tr(de, en), description=tr(de, en), parents=[_common()]
+        )
 
     flag: dict[str, Any] = {"action": "store_true"}
 
@@ -65,7 +71,9 @@ def _parser(common: argparse.ArgumentParser) -> argparse.ArgumentParser:
     add("paths", nargs="*", type=_existing, metavar="NOTEBOOK", help=text)
     add("--json", **flag, help=tr("Ausgabe für Programme", "output for programs"))
 
-    add = command("book", "das Buch in _build/site bauen", "build _build/site").add_argument
+    add = command(
+        "book", "das Buch in _build/site bauen", "build the book in _build/site"
+    ).add_argument
     add(
         "--pdf", **flag, help=tr("auch ein PDF je Sprache drucken", "also print a PDF per language")
     )

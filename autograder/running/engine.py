@@ -9,7 +9,7 @@ from dataclasses import asdict
 from pathlib import Path
 
 from autograder.running import sandbox
-from autograder.running.launching import Forking, Spawning
+from autograder.running.launching import Forking, Spawning, not_started
 from autograder.running.steps import Outcome, Step
 from autograder.running.watching import Watch
 from autograder.running.worker import READY
@@ -63,7 +63,7 @@ class Engine:
             worker = self._launcher.launch(Path(scratch))
             with worker.jobs, worker.results:
                 if worker.results.readline() != READY:
-                    raise RuntimeError("a worker did not start")
+                    raise not_started()
                 watch = Watch(worker, Path(scratch))
                 try:
                     worker.jobs.write(json.dumps([asdict(step) for step in steps]).encode() + b"\n")

@@ -6,10 +6,14 @@ import socket
 import subprocess
 import sys
 import threading
+from contextlib import suppress
 from pathlib import Path
 from typing import IO, NamedTuple
 
 from platformdirs import user_cache_path
+
+from trainlab.errors import UserError
+from trainlab.language import tr
 
 _INHERITED = ("SYSTEMROOT", "LD_LIBRARY_PATH", "OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE")
 
@@ -37,13 +41,14 @@ class Forking:
 
     def launch(self, scratch: Path) -> Worker:
         (job_out, job_in), (result_out, result_in) = os.pipe(), os.pipe()
-        with self._lock:
+        pid = b""
+        with self._lock, suppress(ConnectionError):
             socket.send_fds(self._control, [os.fsencode(scratch)], [job_out, result_in])
             pid = self._control.recv(32)
         os.close(job_out)
         os.close(result_in)
         if not pid:
-            raise RuntimeError("the grading server did not start")
+            raise not_started()
         return Worker(int(pid), os.fdopen(job_in, "wb"), os.fdopen(result_out, "rb"))
 
     def close(self) -> None:
@@ -74,6 +79,15 @@ class Spawning:
         for process in self._started:
             process.kill()
             process.wait()
+
+
+def not_started() -> UserError:
+    return UserError(
+        tr(
+            "Der Prozess für den Code ließ sich nicht starten. Läuft `import keras` in Python?",
+            "The process that runs the code did not start. Does `import keras` work in Python?",
+        )
+    )
 
 
 def _environment(home: Path) -> dict[str, str]:
