@@ -16,7 +16,7 @@ from cycler import cycler
 from matplotlib import ticker
 from matplotlib.figure import Figure
 
-from trainlab.language import current, number, unbroken
+from trainlab.language import current, number, tr, unbroken
 
 Setting = TypeVar("Setting")
 
@@ -88,8 +88,13 @@ def slider(
     alt: str,
     start: int = 0,
 ) -> Shown:
-    """One frame per setting and a control that needs no kernel. Print shows up to three frames."""
-    stills = {0, len(settings) // 2, len(settings) - 1}
+    """One frame per setting and a control that needs no kernel. Print shows up to five frames."""
+    count = len(settings)
+    stills = set(range(count)) if count <= 5 else {0, count // 2, count - 1}
+    note = tr(
+        f"Gedruckt: {len(stills)} von {count} Stellungen des Reglers.",
+        f"Printed: {len(stills)} of the slider's {count} positions.",
+    )
     frames = "".join(
         f'<div class="frame{" still" * (index in stills)}" data-label="{escape(label(setting))}"'
         f"{' hidden' * (index != start)}>{_svg(draw(setting), f'{alt} ({label(setting)})')}</div>"
@@ -102,11 +107,11 @@ def slider(
     )
     control = (
         '<label class="control" style="display:flex;gap:1em;align-items:center;margin:.5em 0">'
-        f'<input type="range" min="0" max="{len(settings) - 1}" value="{start}" autocomplete="off"'
+        f'<input type="range" min="0" max="{count - 1}" value="{start}" autocomplete="off"'
         f' style="width:45%;accent-color:{BLUE}" oninput="{script}">'
         f"<b>{escape(label(settings[start]))}</b></label>"
     )
-    return _captioned(control + frames, caption, alt)
+    return _captioned(f'{control}{frames}<p class="in-print" hidden>{note}</p>', caption, alt)
 
 
 def grid(header: Sequence[str], rows: Iterable[Sequence[str]], *, caption: str = "") -> Shown:
