@@ -1,6 +1,6 @@
 """What set-ups score in the challenge of the recipe sheet, and whether its scale still fits.
 
-python benchmarks/challenge_scores.py --seeds 5
+python -m benchmarks.challenge_scores --seeds 5
 
 One training takes about five CPU seconds. The exit status is 1 if a set-up leaves its range.
 """

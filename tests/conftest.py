@@ -76,7 +76,7 @@ def environment(**variables):
 def command(folder, *arguments, status=0, **variables):
     """Run one of the environment's programs as a user would."""
     result = subprocess.run(
-        [os.path.join(SCRIPTS, arguments[0]), *map(str, arguments[1:])],
+        list(map(str, arguments)),
         cwd=folder,
         env=environment(**variables),
         capture_output=True,

@@ -8,6 +8,7 @@ import signal
 import subprocess
 import sys
 import urllib.request
+import zipfile
 from pathlib import Path
 
 import pytest
@@ -18,7 +19,7 @@ from pypdf import PdfReader
 from trainlab.contents import page_names
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
-PROGRAMS = r"(?:\w+=\w+ )?(?:python |trainlab |jupyter-book |pytest )"
+PROGRAMS = r"(?:\w+=\w+ )?(?:python |trainlab |jupyter-book |pytest |git archive )"
 # The test command is what runs this file, after `pip install`.
 NOT_AGAIN = "python run.py test"
 WORKSHEET = """Identifier,Full name,Email address,Grade,Maximum Grade
@@ -46,6 +47,9 @@ def typed(clone):
     """Types each command once, and keeps what it printed."""
     if not shutil.which("chromium") or sys.prefix == sys.base_prefix:
         pytest.skip("needs Chromium and a virtual environment")
+    identity = ["-c", "user.name=Test", "-c", "user.email=test@example.org"]
+    for words in (["init", "-q"], ["add", "."], [*identity, "commit", "-qm", "The course"]):
+        command(clone, "git", *words)
     (clone / ".venv").mkdir()
     for part in Path(sys.prefix).iterdir():
         if part.name != "installed":
@@ -66,8 +70,8 @@ def run(clone, words):
         variables.update([words.pop(0).split("=")])
     if words[0] == "pytest":  # The test command's other stages run what these select.
         words += ["--collect-only", "-q"]
-    if any(word.startswith("benchmarks.") for word in words):  # Timings are no part of the tests.
-        words += ["--help"]
+    if words[:2] == ["python", "-m"]:  # a benchmark; timings are no part of the tests
+        words = ["python", "-c", f"from {words[2]} import main"]
     if "start" in words and "--fresh" not in words:
         return serve(clone, words, variables)
     return command(clone, *words, status=int("check" in words), **variables)  # all sheets are blank
@@ -103,6 +107,12 @@ class TestWhatTheCommandsLeave:
         (row,) = rows(clone / "grading/upload/dropout/worksheet.csv")
         assert 80 < float(row["Grade"]) < 100  # all but the written answer
         assert len(list(clone.glob("_build/site/de/figures/dropout/*.svg"))) > 5
+
+    def test_the_hand_out_holds_the_course_and_nothing_private(self, typed, clone):
+        with zipfile.ZipFile(clone / "course.zip") as archive:
+            top = {name.partition("/")[0] for name in archive.namelist()}
+        assert {"run.py", "book", "exercises"} <= top
+        assert not top & {"solutions", "tests", "grading", "worked", "workspace", "download.zip"}
 
     def test_plain_jupyter_book_builds_the_english_edition(self, typed, clone):
         assert "WARNING" not in typed["jupyter-book build ."]
