@@ -55,14 +55,19 @@ def serve(welcome: Path, open_browser: bool) -> int:
     for stop in (signal.SIGINT, signal.SIGTERM):
         signal.signal(stop, lambda *_: server.stop(from_signal=True))
     lab = f"{server.connection_url}lab/tree/{welcome.name}?token={token}"
+    # The server begins to listen only once its loop runs.
+    server.io_loop.add_callback(_announce, lab, book, open_browser)
+    server.start()
+    return 0
+
+
+def _announce(lab: str, book: str, open_browser: bool) -> None:
     print(f"JupyterLab: {lab}")
     if book:
         print(f"{tr('Buch', 'Book')}: {book}")
     print(tr("Beenden mit Strg+C.", "Stop with Ctrl+C."), flush=True)
     for address in filter(None, [book, lab]) if open_browser else ():
         threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()
-    server.start()
-    return 0
 
 
 def _configuration(settings: Path, token: str) -> Config:
