@@ -7,6 +7,7 @@ import shutil
 import signal
 import subprocess
 import sys
+import unicodedata
 import urllib.request
 import zipfile
 from pathlib import Path
@@ -20,8 +21,8 @@ from trainlab.contents import page_names
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 PROGRAMS = r"(?:\w+=\w+ )?(?:python |trainlab |jupyter-book |pytest |git archive )"
-# The test command is what runs this file, after `pip install`.
-NOT_AGAIN = "python run.py test"
+# These run the tests themselves.
+NOT_AGAIN = ("python run.py test", "pytest -m")
 WORKSHEET = """Identifier,Full name,Email address,Grade,Maximum Grade
 Participant 7,Ada Example,ada@example.org,,100
 """
@@ -123,10 +124,10 @@ class TestWhatTheCommandsLeave:
     @pytest.mark.parametrize("language", ["de", "en"])
     def test_the_pdfs_contents_lead_to_its_chapters(self, typed, clone, language):
         book = PdfReader(clone / f"_build/trainlab-{language}.pdf")
-        entries = re.findall(r"(?m)^(.+) (\d+)$", book.pages[0].extract_text())
+        entries = re.findall(r"(?m)^.+ (\d+)$", book.pages[0].extract_text())
         assert len(entries) == len(book.outline) == len(page_names(ROOT))
-        for (title, number), bookmark in zip(entries, book.outline, strict=True):
+        for number, bookmark in zip(entries, book.outline, strict=True):
             assert book.get_destination_page_number(bookmark) == int(number) - 1
-            text = book.pages[int(number) - 1].extract_text()
-            assert text.startswith(title[:12]) and text.rstrip().endswith(number)
+            text = unicodedata.normalize("NFKC", book.pages[int(number) - 1].extract_text())
+            assert text.startswith(bookmark.title) and text.rstrip().endswith(number)
             assert "\\(" not in text

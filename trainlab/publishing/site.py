@@ -41,8 +41,9 @@ def update(root: Path, names: Sequence[str]) -> None:
         if not (path := root / "book" / f"{name}.md").exists():
             raise UserError(tr(f"{path} gibt es nicht.", f"There is no {path}."))
         pages = [Page(path, language) for language in LANGUAGES]
+        with ThreadPoolExecutor() as pool:
+            list(pool.map(Page.run, pages))
         for page in pages:
-            page.run()
             text = nbformat.writes(page.for_download(page.values)) + "\n"
             files.write(root / "chapters" / page.language / f"{name}.ipynb", text)
         if pages[0].results_used != pages[1].results_used:
