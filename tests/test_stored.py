@@ -5,8 +5,11 @@ import sqlite3
 from contextlib import closing
 
 import pytest
-from conftest import ROOT, command, grades
+from conftest import ROOT, command, environment, grades
 from hand_ins import save
+from nbgrader.api import get_alembic_version
+
+from autograder.marks.gradebook import Gradebook
 
 
 @pytest.fixture(params=sorted(ROOT.glob("tests/stored/*")), ids=lambda path: path.name)
@@ -15,6 +18,13 @@ def stored(request, tmp_path):
     with closing(sqlite3.connect(course / "grading/gradebook.db")) as db:
         db.executescript((course / "gradebook.sql").read_text("utf-8"))
     return course
+
+
+def test_a_new_gradebook_has_the_schema_version_that_nbgrader_expects(tmp_path, monkeypatch):
+    monkeypatch.setenv("PATH", environment()["PATH"])  # nbgrader calls alembic by name
+    Gradebook(tmp_path / "gradebook.db")
+    with closing(sqlite3.connect(tmp_path / "gradebook.db")) as db:
+        assert list(db.execute("SELECT * FROM alembic_version")) == [(get_alembic_version(),)]
 
 
 def test_a_worked_notebook_is_checked(stored):

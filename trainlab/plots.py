@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from trainlab import drawing
-from trainlab.data import Array
+from trainlab.data import Array, Split
 from trainlab.drawing import Shown
 from trainlab.language import number, tr
 from trainlab.runs import Runs
@@ -34,6 +34,12 @@ def band(axes: Any, values: Array, x: Any = None, **style: Any) -> None:
     (line,) = axes.plot(x, np.nanmean(values, axis=0), **style)
     low, high = np.nanmin(values, axis=0), np.nanmax(values, axis=0)
     axes.fill_between(x, low, high, color=line.get_color(), alpha=0.22, linewidth=0)
+
+
+def bands(axes: Any, runs: Runs, name: str, x: Any = None, **style: Any) -> None:
+    """A labelled band per variant."""
+    for label, colour, line in zip(runs, cycle(drawing.COLOURS), cycle(drawing.LINES)):
+        band(axes, runs[label][name], x, label=_text(label), color=colour, linestyle=line, **style)
 
 
 def training_and_validation(
@@ -64,8 +70,7 @@ def curves(runs: Runs, names: Names = ("loss", "val_loss"), *, caption: str, alt
     titles = _titles(names)
     figure, panels = drawing.canvas(1, len(titles), squeeze=False)
     for axes, (name, text) in zip(panels[0], titles.items(), strict=True):
-        for label, colour, line in zip(runs, cycle(drawing.COLOURS), cycle(drawing.LINES)):
-            band(axes, runs[label][name], label=_text(label), color=colour, linestyle=line)
+        bands(axes, runs, name)
         axes.set(title=text, xlabel=tr("Epoche", "Epoch"))
         axes.xaxis.set_major_locator(MaxNLocator(6, integer=True, steps=[1, 2, 5, 10]))
         axes.grid()
@@ -107,6 +112,18 @@ def table(
     rows = [[_text(label), *(spread(runs.final(label, n), n) for n in titles)] for label in runs]
     header = [first_column or tr("Variante", "Variant"), *titles.values()]
     return drawing.grid(header, rows, caption=f"{caption} {spread_note(runs.seeds)}".strip())
+
+
+def examples(split: Split, titles: Sequence[str]) -> Figure:
+    """Three images of each class, in a column under its title."""
+    figure, panels = drawing.canvas(3, len(titles), height=2.5, width=max(0.72 * len(titles), 3))
+    for label, (text, column) in enumerate(zip(titles, panels.T, strict=True)):
+        for axes, image in zip(column, split.images[split.labels == label], strict=False):
+            axes.imshow(image.squeeze(), vmin=0, vmax=1)
+        for axes in column:
+            axes.set_axis_off()
+        column[0].set_title(text, fontsize=8.5, parse_math=False)
+    return figure
 
 
 def spread(values: Array, name: str = "") -> str:

@@ -5,8 +5,6 @@ Rows are written directly: nbgrader's objects recompute every total on each acce
 """
 
 import json
-import os
-import sysconfig
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
@@ -14,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 import sqlalchemy as sql
-from nbgrader import api
+from nbgrader import api, dbutil
 from sqlalchemy.dialects.sqlite import insert
 
 from autograder.handins.people import Roster
@@ -197,11 +195,16 @@ class Gradebook:
 def _create(path: Path) -> None:
     draft = path.with_suffix(".part")
     draft.unlink(missing_ok=True)
-    # nbgrader calls alembic by name.
-    os.environ["PATH"] = sysconfig.get_path("scripts") + os.pathsep + os.environ.get("PATH", "")
-    with api.Gradebook(f"sqlite:///{draft}", COURSE_ID) as book, book.engine.begin() as db:
+    # nbgrader would ask for its schema's version in a subprocess, which takes seconds.
+    from alembic.migration import MigrationContext
+    from alembic.script import ScriptDirectory
+
+    url = f"sqlite:///{draft}"
+    with sql.create_engine(url, poolclass=sql.NullPool).begin() as db:
+        MigrationContext.configure(db).stamp(ScriptDirectory(dbutil.ALEMBIC_DIR), "head")
         _OURS.create_all(db)
         _upsert(db, FACTS, {"name": "format"}, value=FORMAT)
+    api.Gradebook(url, COURSE_ID).close()  # adds its tables
     draft.replace(path)
 
 

@@ -44,7 +44,7 @@ def brittle(runs: Runs) -> Shown:
     return drawing.grid(
         [tr("Bilder", "Images"), tr("Genauigkeit", "Accuracy")],
         [[text, plots.spread(runs.final(0, name), name)] for name, text in rows.items()],
-        caption=plots.spread_note(len(runs.final(0, "val_accuracy"))),
+        caption=plots.spread_note(runs.seeds),
     )
 
 

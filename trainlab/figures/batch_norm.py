@@ -113,8 +113,7 @@ def pooled_axes() -> Shown:
 def lagging(runs: Runs) -> Shown:
     figure, panels = drawing.canvas(1, 2, height=2.8, sharey=True)
     for axes, name in zip(panels, ("accuracy", "val_accuracy"), strict=True):
-        for label, colour, line in zip(runs, drawing.COLOURS, drawing.LINES, strict=False):
-            plots.band(axes, runs[label][name], label=label, color=colour, linestyle=line)
+        plots.bands(axes, runs, name)
         axes.set(title=plots.title(name), xlabel=tr("Epoche", "Epoch"), ylim=(0, 1))
         axes.xaxis.set_major_locator(MaxNLocator(integer=True))
         axes.grid()
@@ -248,9 +247,8 @@ def variance_shift(runs: Runs) -> Shown:
 
 def _accuracy_and_spread(runs: Runs) -> Figure:
     figure, (left, right) = drawing.canvas(1, 2, height=2.8)
-    for label, colour, line in zip(runs, drawing.COLOURS, drawing.LINES, strict=False):
-        plots.band(left, runs[label]["val_accuracy"], label=label, color=colour, linestyle=line)
-        plots.band(right, runs[label]["spread"], color=colour, linestyle=line, marker="o")
+    plots.bands(left, runs, "val_accuracy")
+    plots.bands(right, runs, "spread", marker="o")
     left.set(title=plots.title("val_accuracy"), xlabel=tr("Epoche", "Epoch"), ylim=(0, 1))
     right.set(
         title=tr("Streuung der Aktivierungen", "Spread of the activations"),
@@ -264,15 +262,13 @@ def _accuracy_and_spread(runs: Runs) -> Figure:
         axes.xaxis.set_major_locator(MaxNLocator(integer=True))
         axes.grid()
     if len(runs) > 1:
-        figure.legend(loc="outside lower center", ncols=len(runs))
+        figure.legend(handles=left.get_lines(), loc="outside lower center", ncols=len(runs))
     return figure
 
 
 def _sweep(runs: Runs, settings: Sequence[float], name: str) -> Figure:
     figure, axes = drawing.canvas(height=2.9)
-    for label, colour, line in zip(runs, drawing.COLOURS, drawing.LINES, strict=False):
-        style = {"label": label, "color": colour, "linestyle": line, "marker": "o"}
-        plots.band(axes, runs[label]["val_accuracy"], settings, **style)
+    plots.bands(axes, runs, "val_accuracy", settings, marker="o")
     axes.set(xscale="log", xlabel=name, ylabel=plots.title("val_accuracy"), ylim=(0, 0.9))
     axes.set_xticks(settings, [number(setting) for setting in settings])
     axes.minorticks_off()

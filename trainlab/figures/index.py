@@ -11,15 +11,9 @@ from trainlab.runs import Runs
 
 
 def examples(split: Split) -> Shown:
-    figure, panels = drawing.canvas(3, 10, height=2.5)
-    for label, name in enumerate(data.class_names()):
-        images = split.images[split.labels == label]
-        for axes, image in zip(panels[:, label], images, strict=False):
-            axes.imshow(image[:, :, 0], vmin=0, vmax=1)
-            axes.set_axis_off()
-        panels[0, label].set_title(f"{label}\n{name}", fontsize=8.5)
+    titles = [f"{label}\n{name}" for label, name in enumerate(data.class_names())]
     return drawing.show(
-        figure,
+        plots.examples(split, titles),
         caption=tr(
             "Die ersten drei Trainingsbilder jeder Klasse, darüber Label und Name.",
             "The first three training images of each class, under its label and name.",

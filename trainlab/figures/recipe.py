@@ -16,16 +16,8 @@ from trainlab.runs import Runs, estimate
 
 
 def examples(split: Split, classes: list[str]) -> Shown:
-    shown = classes[:10]
-    figure, panels = drawing.canvas(3, len(shown), height=2.5, width=max(0.72 * len(shown), 3))
-    for label, (name, column) in enumerate(zip(shown, panels.T, strict=True)):
-        for axes, image in zip(column, split.images[split.labels == label], strict=False):
-            axes.imshow(image.squeeze(), vmin=0, vmax=1)
-        for axes in column:
-            axes.set_axis_off()
-        column[0].set_title(name, fontsize=8.5, parse_math=False)
     return drawing.show(
-        figure,
+        plots.examples(split, classes[:10]),
         caption=tr(
             "Drei Trainingsbilder je Klasse, so wie das Netz sie erhält.",
             "Three training images per class, as the network receives them.",

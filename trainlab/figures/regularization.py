@@ -167,11 +167,7 @@ def methods(runs: Runs) -> Shown:
 
 def weight_sizes(runs: Runs, thresholds: Array) -> Shown:
     figure, axes = drawing.canvas()
-    named = _named(runs)
-    for label, colour, line in zip(named, drawing.COLOURS, drawing.LINES, strict=False):
-        plots.band(
-            axes, named[label]["below"], thresholds, label=label, color=colour, linestyle=line
-        )
+    plots.bands(axes, _named(runs), "below", thresholds)
     axes.set(xscale="log", xlabel=tr("Schwelle", "Threshold"), ylim=(0, 1.02))
     axes.set_ylabel(tr("Gewichte unter der Schwelle", "Weights below the threshold"))
     axes.xaxis.set_major_formatter(lambda value, _: number(value, "f").rstrip("0").rstrip(".,"))
