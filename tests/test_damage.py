@@ -1,7 +1,10 @@
 """However a right notebook's cells are mangled, no point is lost in silence."""
 
 import copy
+import gc
 import json
+import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 
 from conftest import ROOT
@@ -13,6 +16,7 @@ from autograder.assessing import assess
 from autograder.handins import documents
 from autograder.handins.archives import Unreadable
 from autograder.handins.rebuilding import rebuild
+from autograder.handins.statements import split
 from autograder.judging.judge import judge
 from autograder.judging.records import Observation
 from autograder.judging.wording import as_html
@@ -97,3 +101,18 @@ def test_a_forged_value_earns_nothing_and_breaks_nothing(value):
     for task in SHEETS["dropout"]["en"].tasks:
         verdict = judge(task.key, [Observation(value, calls=["<i>"] * 2)] * len(task.key.rules))
         assert verdict.points == 0 and "<i>" not in as_html(verdict)
+
+
+def test_hand_ins_are_parsed_in_several_threads_at_once():
+    def other_threads_turn(*_):
+        time.sleep(0)
+
+    def at_depth(depth):
+        return at_depth(depth - 1) if depth else len(split("x = [[1, 2], f(3)]\n" * 300))
+
+    gc.callbacks.append(other_threads_turn)
+    try:
+        with ThreadPoolExecutor(4) as pool:
+            assert list(pool.map(at_depth, range(12))) == [300] * 12
+    finally:
+        gc.callbacks.pop()

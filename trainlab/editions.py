@@ -12,6 +12,7 @@ from pathlib import Path
 import nbformat
 from nbformat import NotebookNode
 
+from trainlab import syntax
 from trainlab.errors import UserError
 from trainlab.language import LANGUAGES, speaking, tr
 
@@ -80,7 +81,7 @@ def translate_code(code: str, language: str) -> str:
 
     calls = [
         node
-        for node in ast.walk(ast.parse(code))
+        for node in ast.walk(syntax.parse(code))
         if isinstance(node, ast.Call) and isinstance(node.func, ast.Name) and node.func.id == "tr"
     ]
     result = bytearray(data)

@@ -8,6 +8,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from trainlab import syntax
+
 Definition = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
 _WRAPPING_MAGIC = re.compile(r"\A\s*%%(time|timeit|capture|prun)\b.*|(?m:(?<![^\s=])%time +)")
 warnings.filterwarnings("ignore", module="<hand-in>")
@@ -52,12 +54,12 @@ def split(code: str, cell: int = -1) -> list[Statement]:
     """Raises SyntaxError."""
     try:
         try:
-            tree = ast.parse(code, "<hand-in>")
+            tree = syntax.parse(code, "<hand-in>")
         except SyntaxError:
             from IPython.core.inputtransformer2 import TransformerManager
 
             python = TransformerManager().transform_cell(_WRAPPING_MAGIC.sub("", code))
-            tree = ast.parse(python, "<hand-in>")
+            tree = syntax.parse(python, "<hand-in>")
         return [Statement(node, ast.unparse(node), cell) for node in tree.body]
     except (ValueError, RuntimeError, MemoryError, IndexError) as error:
         raise SyntaxError(str(error)) from error

@@ -1,6 +1,5 @@
 """The instructor's class page, and the summary at the end of a run."""
 
-import ast
 import re
 from array import array
 from collections import Counter
@@ -12,6 +11,7 @@ from autograder.marks.course import Course
 from autograder.marks.totals import Standing
 from autograder.reports import similarity
 from autograder.reports.rendering import render
+from trainlab import syntax
 from trainlab.language import number, pick, tr
 
 _LISTED = 25
@@ -106,9 +106,9 @@ def _section(course: Course, name: str, standings: list[Standing]) -> dict[str, 
 
 def _near_copies(course: Course, name: str, standings: list[Standing]) -> Iterator[list[str]]:
     given = similarity.shingles(
-        n for t in course.edition(name).tasks for n in ast.parse(t.stub).body
+        n for t in course.edition(name).tasks for n in syntax.parse(t.stub).body
     )
-    reference = [n for task in course.source(name).tasks for n in ast.parse(task.reference).body]
+    reference = [n for task in course.source(name).tasks for n in syntax.parse(task.reference).body]
     work = {tr("(Musterlösung)", "(reference)"): array("I", similarity.shingles(reference) - given)}
     for it in standings:
         if it.result:

@@ -9,6 +9,7 @@ from autograder.judging.comparing import difference
 from autograder.judging.records import Key, Mistake, Observation
 from autograder.running.steps import Outcome, Run, Step
 from autograder.sheets.source import SOLUTION, Sheet, Task
+from trainlab import syntax
 from trainlab.language import pick, tr
 
 PUBLIC_SEED = 2027
@@ -24,14 +25,14 @@ def trivial_answers(task: Task) -> list[str]:
     """The stub with each gap filled by a constant, or by one of the function's arguments."""
     answers = []
     for choice in ("None", "0", "1.0", 0, 1, 2):
-        tree = ast.parse(stub(task.reference))
+        tree = syntax.parse(stub(task.reference))
         for parent in ast.walk(tree):
             if isinstance(parent, ast.FunctionDef):
                 names = [arg.arg for arg in parent.args.args if arg.arg != "self"] or ["None"]
                 value = choice if isinstance(choice, str) else names[min(choice, len(names) - 1)]
                 filling = "pass" if parent.name == "__init__" else f"return {value}"
                 text = re.sub(r"raise NotImplementedError\b", filling, ast.unparse(parent))
-                filled = ast.parse(text).body[0]
+                filled = syntax.parse(text).body[0]
                 assert isinstance(filled, ast.FunctionDef)
                 parent.body = filled.body
         answers.append(ast.unparse(tree))

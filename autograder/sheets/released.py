@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from autograder.judging.records import Key
+from trainlab import syntax
 
 Cell = dict[str, Any]
 # One stub for both languages, because nbgrader knows an untouched answer by its checksum.
@@ -50,7 +51,9 @@ class Released:
         tasks = []
         for about in self._tasks:
             text = sources[f"test_{about['name']}"]
-            (test,) = (node for node in ast.parse(text).body if isinstance(node, ast.FunctionDef))
+            (test,) = (
+                node for node in syntax.parse(text).body if isinstance(node, ast.FunctionDef)
+            )
             tasks.append(
                 ReleasedTask(
                     **about,

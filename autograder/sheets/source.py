@@ -1,6 +1,5 @@
 """Read solutions/<sheet>/sheet.md. docs/authors.md describes the format."""
 
-import ast
 import hashlib
 import re
 from dataclasses import dataclass, field
@@ -8,7 +7,7 @@ from pathlib import Path
 
 from nbformat import NotebookNode
 
-from trainlab import editions
+from trainlab import editions, syntax
 from trainlab.errors import UserError
 from trainlab.language import LANGUAGES, both, speaking, tr
 
@@ -141,7 +140,7 @@ def hint_items(text: str) -> list[str]:
 
 
 def _test(name: str, code: str) -> str:
-    body = ast.parse(code).body
+    body = syntax.parse(code).body
     if [getattr(node, "name", "") for node in body] != [f"test_{name}"]:
         raise ValueError(
             tr(
@@ -166,7 +165,7 @@ def _add_variant(
                     )
                 )
             code = code.replace(old.strip(), new.strip())
-    ast.parse(code)
+    syntax.parse(code)
     if role == "alternative":
         task.alternatives.append(Variant(code))
         return
