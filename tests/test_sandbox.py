@@ -128,6 +128,14 @@ print(keras.saving.load_model('a.keras').count_params())"""
     assert run(engine, code).output == "2\n"
 
 
+def test_a_worker_inherits_the_whole_kernel_table(engine):
+    count = "print(len(kernels.get_all_registered_kernels().kernel))"
+    imports = "import tensorflow as tf\nfrom tensorflow.python.framework import kernels"
+    outcome = run(engine, f"{imports}\n{count}\ntf.constant(1.0) + 1\n{count}")
+    before, after = outcome.output.split()
+    assert before == after
+
+
 def test_without_a_sandbox_grading_stops(monkeypatch):
     monkeypatch.setattr(sys, "platform", "darwin")
     with pytest.raises(UserError, match=r"WSL2.*--no-sandbox"):

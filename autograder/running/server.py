@@ -3,6 +3,7 @@
 It never reads a job itself, so no worker inherits a reference answer or another student's work.
 """
 
+import ctypes
 import gc
 import importlib
 import os
@@ -11,6 +12,7 @@ import signal
 import socket
 import sys
 import traceback
+from contextlib import suppress
 from pathlib import Path
 
 import psutil
@@ -47,9 +49,19 @@ def _warm_up() -> None:
     load_keras()
     for module in _WARM.split():
         importlib.import_module(module)
+    _build_kernel_table()
+
+
+def _build_kernel_table() -> None:
+    """A worker's first operation would add XLA's kernels and build the table again."""
+    import tensorflow as tf
     from tensorflow.python.framework import kernels
 
-    kernels.get_registered_kernels_for_op("Add")  # builds the table of all kernels
+    # Python has no call for XlaOpRegistry::RegisterCompilationKernels. It only saves time.
+    with suppress(OSError, AttributeError):
+        library = ctypes.CDLL(str(Path(tf.sysconfig.get_lib(), "libtensorflow_cc.so.2")))
+        library["_ZN10tensorflow13XlaOpRegistry26RegisterCompilationKernelsEv"]()
+    kernels.get_registered_kernels_for_op("Add")
 
 
 def _become_worker(pipes: list[int], scratch: Path) -> None:
