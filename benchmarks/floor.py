@@ -11,7 +11,7 @@ from autograder.running.steps import Step
 from benchmarks.classes import SHEETS, Class, grade
 from benchmarks.grading import OURS
 
-SAMPLE, CORES = 20, 2
+SAMPLE, CORES, ROUNDS = 20, 2, 3
 
 
 def cells(students: Class) -> tuple[float, float]:
@@ -30,16 +30,21 @@ def cells(students: Class) -> tuple[float, float]:
     return first, again
 
 
+def measure(students: Class) -> tuple[float, float, float]:
+    fresh, floor = cells(students)
+    with tempfile.TemporaryDirectory() as scratch:
+        hand_ins = students.write(Path(scratch, "class"), OURS)
+        whole = CORES * grade(hand_ins, Path(scratch, "out"), CORES).seconds / OURS
+    return floor, fresh, whole
+
+
 def main() -> None:
     print("| Sheet | Floor | Fresh worker | Whole command | Twice the floor + 0.15 |")
     for name in SHEETS:
-        students = Class(name)
-        fresh, floor = cells(students)
-        with tempfile.TemporaryDirectory() as scratch:
-            hand_ins = students.write(Path(scratch, "class"), OURS)
-            whole = CORES * grade(hand_ins, Path(scratch, "out"), CORES).seconds / OURS
+        rounds = [measure(Class(name)) for _ in range(ROUNDS)]
+        floor, fresh, whole = map(statistics.median, zip(*rounds, strict=True))
         figures = (floor, fresh, whole, 2 * floor + 0.15)
-        print(f"| {name} |", *(f"{figure:.2f} |" for figure in figures), flush=True)
+        print(f"| {name} |", *(f"{figure:.3f} |" for figure in figures), flush=True)
 
 
 if __name__ == "__main__":
