@@ -22,6 +22,10 @@ SEEDS = int(os.environ.get("TRAINLAB_PROOF_SEEDS", "2"))
 pytestmark = pytest.mark.parametrize("name", FOLDERS)
 
 
+def points_of_mistakes(key):
+    return [judge(key, mistake.observations).points for mistake in key.mistakes]
+
+
 def test_sheet_is_complete(name):
     sheet = read_sheet(FOLDERS[name])
     released = catalogue(ROOT / "exercises")[name]
@@ -48,6 +52,7 @@ def test_checks_hold_under_other_seeds(name):
         faults = proving.faults(run_here, sheet, task, key)
         found += [f"{task.name}, seed {key.seed}: {fault}" for fault in faults]
         assert judge(key, public[task.name].expected).points == 0, task.name
+        assert points_of_mistakes(key) == points_of_mistakes(public[task.name]), task.name
     assert not found, "\n".join(found)
 
 
